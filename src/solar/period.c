@@ -1,0 +1,65 @@
+// Cutting a period into steps, and finding the sun of each.
+#include "core/error.h"
+#include "solar/position.h"
+
+#include <math.h>
+
+static double step_of(const scaphe_period *period) {
+    return period->step == 0 ? 600 : period->step;
+}
+
+scaphe_status scaphe_period_steps(const scaphe_period *period, size_t *count, scaphe_error *error) {
+    if (!period || !count) {
+        return failure(error, SCAPHE_BAD_ARGUMENT, "the period or the count is NULL");
+    }
+    if (scaphe_check_time(period->from, error) || scaphe_check_time(period->to, error)) {
+        return SCAPHE_BAD_ARGUMENT;
+    }
+    if (period->to == period->from) {
+        return failure(error, SCAPHE_BAD_ARGUMENT, "the period is empty: it ends as it starts");
+    }
+    if (period->to < period->from) {
+        return failure(error, SCAPHE_BAD_ARGUMENT,
+                       "the period is reversed: it ends before it starts");
+    }
+    double step = step_of(period);
+    if (!(step >= 1) || isinf(step)) {
+        return failure(error, SCAPHE_BAD_ARGUMENT,
+                       "the step is %g seconds, but must be finite and at least 1", step);
+    }
+    // Times are good to a few microseconds, so a shorter remainder is rounding and not a step.
+    double steps = fmax(1, ceil((period->to - period->from - 1e-5) / step));
+    if (steps > INT32_MAX) {
+        return failure(error, SCAPHE_BAD_ARGUMENT,
+                       "the period has %.0f steps, but may have at most %d", steps, INT32_MAX);
+    }
+    *count = (size_t)steps;
+    return SCAPHE_OK;
+}
+
+static scaphe_sun sun_of_step(const scaphe_site *site, const scaphe_period *period, size_t index) {
+    double start = period->from + (double)index * step_of(period);
+    double length = fmin(step_of(period), period->to - start);
+    scaphe_sun sun = scaphe_locate_sun(site, start + length / 2);
+    sun.hours = length / 3600;
+    return sun;
+}
+
+scaphe_status scaphe_sun_path(const scaphe_site *site, const scaphe_period *period, size_t *step,
+                              scaphe_sun *suns, size_t capacity, size_t *count,
+                              scaphe_error *error) {
+    if (!site || !step || !count || (!suns && capacity > 0)) {
+        return failure(error, SCAPHE_BAD_ARGUMENT, "the site, step, suns or count is NULL");
+    }
+    size_t step_count;
+    if (scaphe_check_site(site, error) || scaphe_period_steps(period, &step_count, error)) {
+        return SCAPHE_BAD_ARGUMENT;
+    }
+    for (*count = 0; *count < capacity && *step < step_count; ++*step) {
+        scaphe_sun sun = sun_of_step(site, period, *step);
+        if (sun.altitude > 0) {
+            suns[(*count)++] = sun;
+        }
+    }
+    return SCAPHE_OK;
+}
