@@ -1,0 +1,24 @@
+pkg_check_modules(APP_PACKAGES REQUIRED IMPORTED_TARGET libpng jansson)
+
+# Each NAME_command.c defines NAME_command, and so becomes a row of the command table.
+file(GLOB app_sources CONFIGURE_DEPENDS *.c)
+list(FILTER app_sources EXCLUDE REGEX "/main\\.c$")
+foreach(name render view compare query sun info)
+  if("${CMAKE_CURRENT_SOURCE_DIR}/${name}_command.c" IN_LIST app_sources)
+    string(APPEND command_rows "COMMAND(${name})\n")
+  endif()
+endforeach()
+file(CONFIGURE OUTPUT commands.inc CONTENT "${command_rows}")
+
+# All but main, so that tests can call the parts.
+add_library(scaphe_app STATIC ${app_sources})
+target_compile_definitions(scaphe_app PUBLIC _GNU_SOURCE)
+target_link_libraries(scaphe_app PUBLIC PkgConfig::APP_PACKAGES m)
+foreach(part scaphe_viewer scaphe_render scaphe_scene scaphe_gl scaphe)
+  target_link_libraries(scaphe_app PUBLIC $<TARGET_NAME_IF_EXISTS:${part}>)
+endforeach()
+
+add_executable(scaphe_command main.c)
+set_target_properties(scaphe_command PROPERTIES OUTPUT_NAME scaphe)
+target_include_directories(scaphe_command PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(scaphe_command PRIVATE scaphe_app)
