@@ -13,6 +13,7 @@ endif()
 
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
                     -Wno-missing-field-initializers -Werror)
+include(cmake/EmbedFiles.cmake)
 include_directories(include src)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
