@@ -1,0 +1,107 @@
+// What `render`, `view` and `compare` share: their options, and the scene and frame that those ask
+// for, with a camera and a light made up where none was given.
+//
+//     stage set;
+//     stage_open(&set, &settings->stage, models, &error);    // needs no OpenGL
+//     stage_create_renderer(&set, NULL, &error);             // once a context is current
+//     render_picture(set.painter, &set.frame, &image, NULL, &error);
+//     stage_close(&set);                                     // on every path, before the context
+#ifndef SCAPHE_APP_STAGE_H
+#define SCAPHE_APP_STAGE_H
+
+#include "app/light_options.h"
+#include "app/values.h"
+
+typedef struct picture_size {
+    int width, height; // 0 if not given
+} picture_size;
+
+typedef struct camera_choice {
+    optional_point eye, target;
+    double fov;       // 0 if not given
+    const char *name; // of one of the file's cameras, or "auto"
+    picture_size size;
+} camera_choice;
+
+// One for all lights, or one for each.
+typedef struct radius_list {
+    double radii[RENDER_MAX_LIGHTS];
+    size_t count;
+} radius_list;
+
+typedef struct mirror_choice {
+    bool wanted, placed;
+    render_mirror mirror;
+} mirror_choice;
+
+typedef struct stage_settings {
+    camera_choice camera;
+    up_axis up;
+    light_list lights;
+    radius_list radii;
+
+    bool no_floor, all_opaque;
+    mirror_choice mirror;
+    const char *animation;
+    double time;
+
+    render_method method;
+    render_device device;
+    scaphe_gl_raster raster;
+    render_antialiasing antialiasing;
+    unsigned overlays;
+} stage_settings;
+
+extern const option_spec camera_options[]; // camera_choice
+
+// The rest are for a stage_settings.
+extern const option_spec radius_options[];
+extern const option_spec scene_setting_options[];
+extern const option_spec method_options[];  // --method and --show
+extern const option_spec drawing_options[]; // --device, --raster and --aa
+
+// Rows for a command's `groups`, given the offset of its stage_settings. They end with the title
+// "Shadows", under which a command that draws one method adds {NULL, method_options, offset}.
+#define STAGE_OPTION_GROUPS(offset)                                                                \
+    {"Camera", camera_options, (offset) + offsetof(stage_settings, camera)},                       \
+        {NULL, up_options, (offset) + offsetof(stage_settings, up)},                               \
+        {"Lights (these may repeat)", light_options, (offset) + offsetof(stage_settings, lights)}, \
+        {NULL, radius_options, (offset)}, {"Scene", scene_setting_options, (offset)}, {            \
+        "Shadows", drawing_options, (offset)                                                       \
+    }
+
+// For a command's `check`.
+scaphe_status stage_check(const stage_settings *settings, scaphe_error *error);
+
+typedef struct stage {
+    scaphe_tracer *tracer;
+    loaded_scene scene;
+    scene_bounds bounds; // throughout the animation
+    renderer *painter;
+
+    // The caller may change it. `mirror` is placed even if `has_mirror` is false.
+    render_frame frame;
+
+    bool own_camera, own_lights; // made up here: from neither the options nor the file
+
+    stage_settings settings;
+} stage;
+
+// With no models, the stage holds the demo scene. Prints the scene's warnings.
+scaphe_status stage_open(stage *set, const stage_settings *settings, path_list models,
+                         scaphe_error *error);
+void stage_close(stage *set); // a zeroed stage, or one that failed to open, is allowed
+
+// `loader` is as in renderer_desc. The stage must not move in memory after this.
+scaphe_status stage_create_renderer(stage *set, scaphe_gl_loader loader, scaphe_error *error);
+
+// Poses the scene, with the file's camera and lights if they are in use, and tells the renderer.
+scaphe_status stage_set_time(stage *set, double seconds, scaphe_error *error);
+
+// Prints a line for each thing in the scene that the method cannot do, such as cut-outs.
+void stage_warn_of_method(const stage *set, render_method method);
+
+// The names that --show takes, in the order of render_overlay's bits, and then NULL.
+extern const char *const overlay_names[];
+
+#endif
