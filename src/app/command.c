@@ -136,7 +136,9 @@ exit_status command_main(const command *chosen, int argument_count, char **argum
         tell_user("out of memory");
         status = EXIT_FAILED;
     } else if (parse_command_line(chosen, argument_count, arguments, &line, &error)) {
-        tell_user("%s (see 'scaphe %s --help')", error.message, chosen->name);
+        char invocation[64];
+        command_invocation(chosen, invocation, sizeof invocation);
+        tell_user("%s (see '%s --help')", error.message, invocation);
         status = EXIT_WRONG_USAGE;
     } else if (line.wants_help) {
         command_print_help(chosen, stdout);

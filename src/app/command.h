@@ -34,7 +34,7 @@ enum { MAX_OPTION_GROUPS = 12 };
 
 // The settings start as zeros. A failure is printed for the command, as one line.
 typedef struct command {
-    const char *name;
+    const char *name;      // NULL for a program that has no commands
     const char *summary;   // one line
     const char *arguments; // "MODEL... -o OUT.png"
     const char *details;   // optional paragraph, wrapped for the terminal
@@ -53,6 +53,9 @@ typedef enum exit_status { EXIT_DONE, EXIT_FAILED, EXIT_WRONG_USAGE } exit_statu
 
 // `arguments[0]` is the command's name.
 exit_status command_main(const command *chosen, int argument_count, char **arguments);
+
+// What the user types to run it, such as "scaphe render".
+void command_invocation(const command *chosen, char *text, size_t size);
 void command_print_help(const command *chosen, FILE *stream);
 
 // Prints "scaphe: ..." as one line on standard error, with control characters made harmless.

@@ -1,5 +1,6 @@
 #include "app/command.h"
 
+#include <errno.h>
 #include <string.h>
 
 enum { HELP_WIDTH = 80, HELP_COLUMN = 26 };
@@ -33,9 +34,15 @@ static void print_option(const option_spec *spec, FILE *stream) {
     print_wrapped(spec->help, HELP_COLUMN, stream);
 }
 
+void command_invocation(const command *chosen, char *text, size_t size) {
+    snprintf(text, size, chosen->name ? "scaphe %s" : "%s",
+             chosen->name ? chosen->name : program_invocation_short_name);
+}
+
 void command_print_help(const command *chosen, FILE *stream) {
-    fprintf(stream, "Usage: scaphe %s %s\n\n%s.\n", chosen->name, chosen->arguments,
-            chosen->summary);
+    char invocation[64];
+    command_invocation(chosen, invocation, sizeof invocation);
+    fprintf(stream, "Usage: %s %s\n\n%s.\n", invocation, chosen->arguments, chosen->summary);
     if (chosen->details) {
         print_wrapped(chosen->details, 0, stream);
     }
