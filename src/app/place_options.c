@@ -19,7 +19,7 @@ const option_spec place_option_specs[] = {
 };
 
 const option_spec moment_option_specs[] = {
-    {"time", "TIME", "ISO 8601, such as 2025-06-21T15:00+02:00", parse_time,
+    {"at", "TIME", "ISO 8601, such as 2025-06-21T15:00+02:00", parse_time,
      offsetof(moment_options, time)},
     {0},
 };
@@ -50,7 +50,7 @@ scaphe_status check_moment(const moment_options *moment, scaphe_error *error) {
     }
     if (place->latitude.given || place->longitude.given || place->zone.given || place->north != 0 ||
         place->elevation != 0) {
-        return failure(error, SCAPHE_BAD_ARGUMENT, "a place needs a time: give --time");
+        return failure(error, SCAPHE_BAD_ARGUMENT, "a place needs a time: give --at");
     }
     return SCAPHE_OK;
 }

@@ -30,7 +30,7 @@ typedef struct moment_options {
     written_time time;
 } moment_options;
 
-extern const option_spec moment_option_specs[]; // --time
+extern const option_spec moment_option_specs[]; // --at
 
 // Two rows of a command's groups.
 #define MOMENT_GROUPS(offset)                                                                      \
