@@ -12,7 +12,7 @@ typedef struct light_list {
 } light_list;
 
 extern const option_spec light_options[]; // light_list: --sun, --point-light and --spot-light
-extern const option_spec up_options[];    // up_axis: --up
+extern const option_spec up_options[];    // scaphe_up: --up
 
 typedef struct optional_point {
     double xyz[3];

@@ -10,7 +10,7 @@
 #define SCAPHE_APP_STAGE_H
 
 #include "app/light_options.h"
-#include "app/values.h"
+#include "app/place_options.h"
 
 typedef struct picture_size {
     int width, height; // 0 if not given
@@ -36,14 +36,15 @@ typedef struct mirror_choice {
 
 typedef struct stage_settings {
     camera_choice camera;
-    up_axis up;
+    scaphe_up up;
     light_list lights;
     radius_list radii;
+    moment_options moment;
 
     bool no_floor, all_opaque;
     mirror_choice mirror;
     const char *animation;
-    double time;
+    double animation_time;
 
     render_method method;
     render_device device;
@@ -60,15 +61,18 @@ extern const option_spec scene_setting_options[];
 extern const option_spec method_options[];  // --method and --show
 extern const option_spec drawing_options[]; // --device, --raster and --aa
 
-// Rows for a command's `groups`, given the offset of its stage_settings. They end with the title
-// "Shadows", under which a command that draws one method adds {NULL, method_options, offset}.
+// Rows for a command's `groups`, given the offset of its stage_settings. After them, a
+// command that draws one method adds {NULL, method_options, offset}.
+// clang-format off
 #define STAGE_OPTION_GROUPS(offset)                                                                \
     {"Camera", camera_options, (offset) + offsetof(stage_settings, camera)},                       \
-        {NULL, up_options, (offset) + offsetof(stage_settings, up)},                               \
-        {"Lights (these may repeat)", light_options, (offset) + offsetof(stage_settings, lights)}, \
-        {NULL, radius_options, (offset)}, {"Scene", scene_setting_options, (offset)}, {            \
-        "Shadows", drawing_options, (offset)                                                       \
-    }
+    {NULL, up_options, (offset) + offsetof(stage_settings, up)},                                   \
+    {"Lights (these may repeat)", light_options, (offset) + offsetof(stage_settings, lights)},     \
+    {NULL, radius_options, (offset)},                                                              \
+    MOMENT_GROUPS((offset) + offsetof(stage_settings, moment)),                                    \
+    {"Scene", scene_setting_options, (offset)},                                                    \
+    {"Shadows and drawing", drawing_options, (offset)}
+// clang-format on
 
 // For a command's `check`.
 scaphe_status stage_check(const stage_settings *settings, scaphe_error *error);

@@ -13,6 +13,7 @@
 #include "scene/scene.h"
 
 #include <scaphe/scaphe_gl.h>
+#include <scaphe/scaphe_sun.h>
 
 enum {
     RENDER_MAX_SIDE = 16384,
@@ -20,8 +21,6 @@ enum {
     RENDER_MAX_LIGHTS = 32,
     RENDER_MAX_SAMPLES = 256,
 };
-
-typedef enum up_axis { UP_Y, UP_Z } up_axis;
 
 typedef struct render_camera {
     double eye[3], target[3];
@@ -82,8 +81,9 @@ typedef struct render_frame {
     render_mirror mirror; // also places SHOW_REFLECTED
 
     unsigned overlays;
-    bool transparent;  // no background or floor, but the floor's shadow stays
-    bool data_colours; // surfaces keep their own colours, shaded just enough to show their shape
+    bool transparent;        // no background or floor, but the floor's shadow stays
+    bool data_colours;       // surfaces keep their own colours, shaded just enough to show shape
+    const float *background; // linear r g b; NULL means a pale sky
 
     scaphe_progress progress; // for `reference` and for several samples
 } render_frame;
@@ -112,7 +112,7 @@ typedef struct renderer_desc {
     scaphe_tracer *tracer;
     const loaded_scene *scene;
     scaphe_gl_loader loader; // NULL means EGL's, as suits a headless context
-    up_axis up;
+    scaphe_up up;
     const scene_bounds *floor_under; // NULL means no floor
     bool all_opaque;                 // glass is solid, and cut-outs have no holes
 } renderer_desc;
