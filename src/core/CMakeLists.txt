@@ -1,0 +1,6 @@
+add_library(scaphe STATIC exact.c jobs.c memory.c points.c)
+target_include_directories(scaphe PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(scaphe PUBLIC Threads::Threads m)
+
+# The answers depend on each operation being rounded as written, whatever flags a host builds with.
+target_compile_options(scaphe PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)

@@ -1,0 +1,1 @@
+target_sources(scaphe PRIVATE tracer.c)

@@ -1,0 +1,15 @@
+#ifndef SCAPHE_TRACE_TRACER_H
+#define SCAPHE_TRACE_TRACER_H
+
+#include "core/jobs.h"
+#include "core/memory.h"
+
+struct scaphe_tracer {
+    scaphe_allocator allocator;
+    scaphe_isa isa;
+    int thread_count;
+    job_pool *pool;
+    buffer scratch;
+};
+
+#endif
