@@ -134,14 +134,15 @@ typedef struct scaphe_gl_camera {
 } scaphe_gl_camera;
 
 typedef struct scaphe_gl_frame {
-    // A GL_TEXTURE_2D of any depth format, drawn with a viewport that fills it. Reversed
-    // GL_DEPTH_COMPONENT32F places receivers best. There is no bias to set: each receiver moves
-    // towards the eye by the most that rounding can have displaced it.
+    // A GL_TEXTURE_2D in any depth format or GL_R32F, drawn with a viewport that fills it. It is
+    // only sampled. Reversed floats place receivers best. There is no bias to set: each receiver
+    // moves towards the eye by the most that rounding can have displaced it.
     uint32_t depth_texture;
 
     // Optional, of the same size, with signed components: the world-space normal of the triangle
     // at each pixel (not a smoothed one), of any length and either sign. It gives depth's slope,
     // which is otherwise judged from neighbouring pixels, and spares tracing what faces away.
+    // Without it, only a caster's surface is dark for facing away.
     uint32_t normal_texture;
 
     scaphe_gl_camera camera;
