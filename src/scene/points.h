@@ -6,18 +6,20 @@
 
 #include <stdio.h>
 
-enum { POINTS_MAX_COUNT = 500000000 };
-
 typedef struct point_file {
     // Ready for scaphe_trace. `normals.data` is NULL if the rows have three columns.
     scaphe_receivers receivers;
-    void *memory; // private
+    struct table *table; // private
 } point_file;
 
 // Reads rows of `x y z` or `x y z nx ny nz`. `tracer` lends its threads, and may be NULL.
 scaphe_status points_load(const char *path, scaphe_tracer *tracer, point_file *points,
                           scaphe_error *error);
 void points_free(point_file *points);
+
+// The same for a table that is open. The receivers last until it is closed.
+scaphe_status points_from_table(struct table *rows, scaphe_tracer *tracer,
+                                scaphe_receivers *receivers);
 
 typedef enum npy_type { NPY_UINT8, NPY_FLOAT64 } npy_type;
 

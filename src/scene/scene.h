@@ -99,6 +99,10 @@ typedef struct loaded_scene {
     scene_bounds bounds; // of every placed triangle, in the current pose
     double duration;     // of the animation in seconds; 0 if nothing moves
 
+    // The step that text files' coordinates were rounded to in printing, or 0. Add it to the
+    // receivers' own, since those may have been put on the surfaces before that rounding.
+    double rounded_to;
+
     struct scene_rig *rigs; // private: what scene_pose works from
 } loaded_scene;
 

@@ -1,0 +1,208 @@
+// Finding a text table's separator, header and first row.
+#include "scene/table.h"
+
+#include "scene/table_field.h"
+
+#include <ctype.h>
+
+enum { MOST_LINES_ABOVE = 1000 };
+
+static const char *skip_padding(const char *text, char separator) {
+    while (*text == ' ' || (*text == '\t' && separator != '\t') || *text == '{' || *text == '[') {
+        text++;
+    }
+    return text;
+}
+
+span next_field(const char **cursor, char separator) {
+    const char *at = skip_padding(*cursor, separator);
+    span field = {.begin = at};
+    for (bool quoted = *at == '"'; !is_line_end(*at); at++) {
+        quoted ^= *field.begin == '"' && *at == '"' && at > field.begin;
+        if (!quoted && (*at == separator || (separator == ' ' && *at == '\t'))) {
+            break;
+        }
+    }
+    field = trim((span){field.begin, at});
+    *cursor = separator == ' ' ? skip_blanks(at) : at + !is_line_end(*at);
+    if (span_length(field) >= 2 && *field.begin == '"' && field.end[-1] == '"') {
+        return trim((span){field.begin + 1, field.end - 1});
+    }
+    while (span_length(field) && (field.end[-1] == '}' || field.end[-1] == ']')) {
+        field.end--;
+    }
+    return trim(field);
+}
+
+bool field_number(span field, decimal *number) {
+    char mark = memchr(field.begin, ',', span_length(field)) ? ',' : '.';
+    return span_length(field) && read_marked_decimal(field.begin, mark, mark, number) == field.end;
+}
+
+typedef struct line_shape {
+    char separator;
+    size_t fields; // up to the last that is not empty
+    size_t filled, numbers;
+} line_shape;
+
+static line_shape measure_line(const char *line, char separator) {
+    line_shape shape = {separator};
+    for (size_t count = 1; !ends_row(*line); count++) {
+        span field = next_field(&line, separator);
+        decimal number;
+        shape.fields = span_length(field) ? count : shape.fields;
+        shape.filled += span_length(field) > 0;
+        shape.numbers += field_number(field, &number) || span_is(field, "nan") ||
+                         span_is(field, "inf") || span_is(field, "-inf");
+    }
+    return shape;
+}
+
+// The separator that yields the most numbers.
+static line_shape find_shape(const char *line) {
+    line_shape best = measure_line(line, ';');
+    for (const char *separator = ",| \t"; *separator; separator++) {
+        line_shape shape = measure_line(line, *separator);
+        // Between tabs, a text may have spaces.
+        bool labelled = *separator == '\t' && shape.numbers < shape.fields;
+        if (shape.numbers > best.numbers || (labelled && shape.numbers == best.numbers)) {
+            best = shape;
+        }
+    }
+    return best;
+}
+
+// A row with a slip in it must not pass for a title, or its point would vanish.
+static bool is_row(line_shape shape, line_shape above) {
+    bool under_header = shape.fields >= 3 && above.fields == shape.fields && !above.numbers;
+    return shape.numbers >= 3 || (shape.numbers == 2 && shape.filled <= 4) ||
+           (shape.numbers == 1 && shape.fields >= 3 && (under_header || shape.filled == 1));
+}
+
+// Returns whether the field is only a unit.
+static bool simplify_name(span field, char name[TABLE_NAME_SIZE]) {
+    size_t length = 0;
+    const char *at = field.begin;
+    for (; at < field.end && *at != '(' && *at != '['; at++) {
+        if (isalnum((unsigned char)*at) && length + 1 < TABLE_NAME_SIZE) {
+            name[length++] = (char)tolower((unsigned char)*at);
+        }
+    }
+    name[length] = 0;
+    return at < field.end && !length;
+}
+
+// Returns how many names the line has, or 0 if it cannot be a header.
+static size_t read_names(const char *line, char separator, table *header) {
+    line += strspn(line, "#/% ");
+    if (separator == ' ' && memchr(line, '\t', (size_t)(find_line_end(line) - line))) {
+        separator = '\t';
+    }
+    size_t named = 0;
+    for (size_t count = 0; !is_line_end(*line) && count < TABLE_MAX_COLUMNS;) {
+        bool bracketed = *line == '[';
+        char *name = header->names[count];
+        if ((simplify_name(next_field(&line, separator), name) || bracketed) && separator == ' ') {
+            *name = 0;
+            continue;
+        }
+        if (count == 1 && *name && !strcmp(name, header->names[0])) {
+            return 0; // a line of units
+        }
+        count++;
+        named = *name ? count : named;
+    }
+    return named;
+}
+
+static scaphe_status find_header(table *rows) {
+    const input *file = &rows->file;
+    const char *misfit = NULL;
+    for (const char *line = skip_space(file->begin); line < rows->first_row;
+         line = skip_space(find_line_end(line))) {
+        table header = {0};
+        size_t count = header.column_count = read_names(line, rows->separator, &header);
+        bool names_axes = table_find_column(&header, "x") >= 0 &&
+                          table_find_column(&header, "y") >= 0 && !ends_row(*line);
+        if (count == rows->column_count || (names_axes && count > rows->column_count)) {
+            // The first row's last fields may be empty.
+            rows->column_count = count;
+            memcpy(rows->names, header.names, sizeof rows->names);
+            rows->has_header = true;
+        } else if (names_axes) {
+            misfit = line;
+        }
+    }
+    if (misfit && !rows->has_header) {
+        return bad_line(file, rows->first_row, "the row has %zu values, more than the header names",
+                        rows->column_count);
+    }
+    return SCAPHE_OK;
+}
+
+static const char *next_line(const char *line) {
+    line = find_line_end(line);
+    return line + strspn(line, "\r\n");
+}
+
+static scaphe_status find_text_layout(table *rows) {
+    const input *file = &rows->file;
+    const char *line = file->begin, *above = "";
+    for (int count = 0; line < file->end && count < MOST_LINES_ABOVE; line = next_line(line)) {
+        if (!*line) {
+            return bad_file(file, "this is neither a text table nor a .npy array");
+        }
+        line_shape shape = find_shape(line);
+        if (is_row(shape, measure_line(above, shape.separator))) {
+            if (shape.fields > TABLE_MAX_COLUMNS) {
+                return bad_line(file, line, "a row may have at most %d values", TABLE_MAX_COLUMNS);
+            }
+            rows->first_row = line;
+            rows->separator = shape.separator;
+            rows->column_count = shape.fields;
+            return find_header(rows);
+        }
+        if (shape.numbers == 1 && shape.fields == 1) {
+            uint64_t promised = 0;
+            if (!ends_row(*skip_blanks(read_digits(skip_blanks(line), &promised))) || !promised ||
+                rows->promised_rows) {
+                return bad_line(file, line, "the row has only one value");
+            }
+            rows->promised_rows = promised;
+        }
+        above = shape.filled ? line : above;
+        count += shape.filled > 0;
+    }
+    return bad_file(file, "the file holds no rows of numbers");
+}
+
+scaphe_status table_find_layout(table *rows) {
+    if (is_npy(&rows->file)) {
+        RETURN_IF_FAILED(npy_read(&rows->file, &rows->npy));
+        rows->column_count = rows->npy.columns;
+        return rows->npy.rows && rows->npy.columns ? SCAPHE_OK
+                                                   : bad_file(&rows->file, "the array is empty");
+    }
+    if (input_starts_with(&rows->file, "PK\3\4")) {
+        return bad_file(&rows->file, "this is a workbook or other archive; save it as CSV or .npy");
+    }
+    RETURN_IF_FAILED(input_decode_text(&rows->file));
+    return find_text_layout(rows);
+}
+
+scaphe_status table_open(const char *path, table *rows, scaphe_error *error) {
+    *rows = (table){0};
+    RETURN_IF_FAILED(input_open(&rows->file, path, error));
+    return table_find_layout(rows);
+}
+
+int table_find_column(const table *rows, const char *names) {
+    for (span name; span_length(name = next_word(&names));) {
+        for (size_t i = 0; i < rows->column_count && i < TABLE_MAX_COLUMNS; i++) {
+            if (span_is(name, rows->names[i])) {
+                return (int)i;
+            }
+        }
+    }
+    return -1;
+}

@@ -1,0 +1,72 @@
+#include "scene/text.h"
+
+enum { PIECE_SIZE = 1 << 18 };
+
+span trim(span text) {
+    while (text.begin < text.end && ends_word(*text.begin)) {
+        text.begin++;
+    }
+    while (text.begin < text.end && ends_word(text.end[-1])) {
+        text.end--;
+    }
+    return text;
+}
+
+span next_word(const char **cursor) {
+    span word = {.begin = skip_blanks(*cursor)};
+    for (word.end = word.begin; !ends_word(*word.end);) {
+        word.end++;
+    }
+    *cursor = word.end;
+    return word;
+}
+
+bool span_is(span text, const char *word) {
+    return span_length(text) == strlen(word) && !strncasecmp(text.begin, word, span_length(text));
+}
+
+int span_compare(span a, span b) {
+    if (span_length(a) != span_length(b)) {
+        return span_length(a) < span_length(b) ? -1 : 1;
+    }
+    return span_length(a) ? memcmp(a.begin, b.begin, span_length(a)) : 0;
+}
+
+size_t piece_count(span text) {
+    return span_length(text) / PIECE_SIZE + 1;
+}
+
+// The first line end from `at` on, and before `limit`, that no backslash comes before.
+static const char *find_break(span text, const char *at, const char *limit) {
+    for (; at < limit; at++) {
+        if (is_line_end(*at) && !is_line_end(at[-1])) {
+            span before = trim((span){text.begin, at});
+            if (before.end == before.begin || before.end[-1] != '\\') {
+                return at;
+            }
+        }
+    }
+    return NULL;
+}
+
+span text_piece(span text, size_t index) {
+    const char *begin = text.begin + index * PIECE_SIZE;
+    const char *limit = text.end - begin > PIECE_SIZE ? begin + PIECE_SIZE : text.end;
+    if (index && !(begin = find_break(text, begin, limit))) {
+        return (span){limit, limit}; // all of it belongs to a line of an earlier piece
+    }
+    const char *end = limit < text.end ? find_break(text, limit, text.end) : NULL;
+    return (span){begin, end ? end : text.end};
+}
+
+scaphe_status expected(const input *file, const char *at, const char *what) {
+    span word = next_word(&at);
+    if (word.begin >= file->end) {
+        return bad_line(file, file->end, "expected %s, but the file ends", what);
+    }
+    if (!span_length(word)) {
+        return bad_line(file, at, "expected %s, but %s", what,
+                        *at == '\n' || *at == '\r' ? "the line ends" : "found binary data");
+    }
+    return bad_line(file, at, "expected %s, but found '%.*s'", what, SHOW_SPAN(word));
+}
