@@ -1,0 +1,16 @@
+// Loading the models that a command was given.
+#ifndef SCAPHE_APP_MODELS_H
+#define SCAPHE_APP_MODELS_H
+
+#include "app/command.h"
+#include "scene/scene.h"
+
+// Prints the warnings.
+scaphe_status load_models(path_list models, const scene_options *options, loaded_scene *scene,
+                          scaphe_error *error);
+
+// For a command's `check`. Either path may be NULL.
+scaphe_status check_output_is_no_input(const char *output_path, path_list models,
+                                       const char *other_input, scaphe_error *error);
+
+#endif
