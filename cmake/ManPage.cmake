@@ -1,0 +1,43 @@
+# Writes OUTPUT, a man page made of what PROGRAM's --help prints, so that the two cannot disagree.
+cmake_minimum_required(VERSION 3.24)
+
+function(read_help result)
+  execute_process(COMMAND ${PROGRAM} ${ARGN} --help OUTPUT_VARIABLE text COMMAND_ERROR_IS_FATAL ANY)
+  string(REPLACE "\\" "\\e" text "${text}")
+  string(REPLACE "-" "\\-" text "${text}")
+  string(REPLACE "'" "\\(aq" text "${text}")
+  set(${result} "${text}" PARENT_SCOPE)
+endfunction()
+
+function(help_to_roff text result)
+  string(REGEX MATCH "\nExamples:\n(.*)$" ending "${text}")
+  set(examples "${CMAKE_MATCH_1}")
+  string(REPLACE "${ending}" "" text "${text}")
+  string(REGEX REPLACE "\n   +" " \t" text "${text}") # continued lines
+  string(REGEX REPLACE "\n\\." "\n\\\\&." text "${text}")
+  string(REGEX REPLACE "^Usage: ([^\n]*)\n\n" ".B \\1\n.PP\n" text "${text}")
+  string(REGEX REPLACE "\n\n([^\n]+):\n" "\n.SS \\1\n" text "${text}")
+  string(REGEX REPLACE "\n  ([^ \n]+( [^ \t\n]+)*)( \t|  +)" "\n.TP\n.B \\1\n" text "${text}")
+  string(REPLACE "\t" "" text "${text}")
+  set(${result} "${text}.SS Examples\n.EX\n${examples}.EE\n" PARENT_SCOPE)
+endfunction()
+
+read_help(overview)
+help_to_roff("${overview}" description)
+set(page ".TH SCAPHE 1 \"\" \"Scaphe ${VERSION}\"\n.nh\n.ad l\n.SH NAME\n")
+string(APPEND page "scaphe \\- exact shadows: pictures, point queries and sun studies\n")
+string(APPEND page ".SH SYNOPSIS\n${description}")
+
+string(REGEX MATCH "Commands:.*Examples:" command_list "${overview}")
+string(REGEX MATCHALL "\n  [a-z]+" names "${command_list}")
+foreach(name IN LISTS names)
+  string(STRIP "${name}" name)
+  read_help(help ${name})
+  help_to_roff("${help}" section)
+  string(TOUPPER ${name} title)
+  string(APPEND page ".SH SCAPHE ${title}\n${section}")
+endforeach()
+
+string(APPEND page ".SH EXIT STATUS\n0 when done, 1 for bad input or a failure, 2 for wrong usage.\n")
+string(APPEND page ".SH SEE ALSO\nThe guides in share/doc/scaphe, under the same prefix as this page.\n")
+file(WRITE ${OUTPUT} "${page}")
