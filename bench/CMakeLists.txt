@@ -3,10 +3,12 @@ if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/gl/CMakeLists.txt)
 endif()
 
 find_package(embree 4.3 QUIET)
-if(NOT embree_FOUND OR NOT TARGET scaphe OR NOT TARGET scaphe_scene)
+if(NOT embree_FOUND)
   message(STATUS "Embree 4.3 or later was not found, so scaphe-bench is left out")
   return()
 endif()
+
+pkg_check_modules(BENCH_PACKAGES REQUIRED IMPORTED_TARGET jansson libpng)
 
 # The command's option parser and output files, without its renderer.
 set(borrowed command.c help.c output.c values.c)
@@ -16,4 +18,4 @@ add_executable(scaphe-bench ${sources} ${borrowed})
 target_compile_definitions(scaphe-bench PRIVATE _GNU_SOURCE)
 target_compile_options(scaphe-bench PRIVATE -fopenmp-simd)
 target_link_libraries(scaphe-bench PRIVATE scaphe_scene scaphe scaphe_support embree
-                                           PkgConfig::APP_PACKAGES)
+                                           PkgConfig::BENCH_PACKAGES)
