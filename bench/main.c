@@ -56,6 +56,10 @@ static const option_spec measure_options[] = {
      parse_flag, AT(memory)},
     {"masks", "DIR", "Check DIR/NAME.png, from scaphe render --mask, against Embree's mask",
      parse_text, AT(shared.mask_folder)},
+    {"sensors", "N", "A sun study with this many sensors (default 1000) over the surfaces",
+     parse_count, AT(shared.sensor_count)},
+    {"suns", "N", "A sun study with this many suns (default 4400) over a year", parse_count,
+     AT(shared.sun_count)},
     {NULL},
 };
 
@@ -73,7 +77,8 @@ static const option_spec run_options[] = {
 static const measure *chosen_measure(const settings *given) {
     const measure *asked[] = {
         given->alone ? &scaphe_alone : NULL, given->scaling ? &thread_scaling : NULL,
-        given->memory ? &scratch_memory : NULL, given->shared.mask_folder ? &mask_check : NULL};
+        given->memory ? &scratch_memory : NULL, given->shared.mask_folder ? &mask_check : NULL,
+        given->shared.sensor_count || given->shared.sun_count ? &sun_study : NULL};
     const measure *chosen = &against_embree;
     for (size_t i = 0; i < COUNT_OF(asked); i++) {
         if (asked[i]) {
