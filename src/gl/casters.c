@@ -226,6 +226,9 @@ void scaphe_gl_scene_destroy(scaphe_gl_scene *scene) {
         gl_release_buffer(gl, &batch->uvs);
         gl_release_buffer(gl, &batch->placements);
         gl_release_buffer(gl, &batch->block);
+        gl_release_buffer(gl, &batch->topology.triangles);
+        gl_release_buffer(gl, &batch->topology.edges);
+        gl_release_buffer(gl, &batch->topology.solids);
     }
     free(scene->batches);
     free(scene->members);
@@ -265,8 +268,7 @@ static bool gather_member(scaphe_gl *gl, const scene_member *member, size_t numb
     }
     gl_bind_texture(gl, POSITION_UNIT, GL_TEXTURE_BUFFER, *source);
     gl->TexBuffer(GL_TEXTURE_BUFFER, GL_R32F, mesh->vertices.buffer);
-    gl->BindImageTexture(0, member->batch->positions.texture, 0, GL_FALSE, 0, GL_WRITE_ONLY,
-                         GL_RGBA32F);
+    gl_bind_image(gl, 0, member->batch->positions.texture, GL_RGBA32F);
     gl->Uniform1i(0, (GLint)(mesh->vertices.offset / 4));
     gl->Uniform1i(1, (GLint)(mesh->vertices.stride / 4));
     gl->Uniform1i(2, (GLint)member->first_vertex);

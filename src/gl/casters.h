@@ -9,6 +9,13 @@ typedef struct caster_box {
     float low[3], high[3]; // low is above high if it is empty
 } caster_box;
 
+// What volumes/topology.c works out when a stencil method first needs it.
+typedef struct batch_topology {
+    bool ready;
+    size_t edge_count;
+    gl_buffer triangles, edges, solids;
+} batch_topology;
+
 typedef struct caster_batch {
     size_t vertex_count, triangle_count;
     size_t copy_count; // 1 unless it is placed; may be 0
@@ -26,7 +33,7 @@ typedef struct caster_batch {
     caster_box own_box; // before placing
     caster_box world_box;
 
-    struct batch_edges *edges; // made when a stencil method first needs them
+    batch_topology topology;
 } caster_batch;
 
 struct scaphe_gl_scene {

@@ -118,6 +118,7 @@ static bool take_camera(gl_call *call) {
         caster_reach = fmaxf(caster_reach, fmaxf(-box.low[i], box.high[i]));
     }
     block->rounding = 0x1p-22f * (eye_reach + caster_reach);
+    block->reach = block->rounding > 0 ? eye_reach + caster_reach : 1;
     return true;
 }
 

@@ -29,6 +29,7 @@
     X(ColorMask, COLORMASK)                                                                        \
     X(ColorMaski, COLORMASKI)                                                                      \
     X(CompileShader, COMPILESHADER)                                                                \
+    X(CopyBufferSubData, COPYBUFFERSUBDATA)                                                        \
     X(CreateProgram, CREATEPROGRAM)                                                                \
     X(CreateShader, CREATESHADER)                                                                  \
     X(CullFace, CULLFACE)                                                                          \

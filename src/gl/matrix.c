@@ -37,11 +37,16 @@ static double cofactor(const matrix *a, int row, int column) {
     return (row + column) % 2 ? -minor : minor;
 }
 
-bool gl_matrix_invert(const matrix *a, matrix *inverse) {
+double gl_matrix_determinant(const matrix *a) {
     double determinant = 0;
     for (int j = 0; j < 4; j++) {
         determinant += a->m[0][j] * cofactor(a, 0, j);
     }
+    return determinant;
+}
+
+bool gl_matrix_invert(const matrix *a, matrix *inverse) {
+    double determinant = gl_matrix_determinant(a);
     if (!isnormal(determinant)) {
         return false;
     }

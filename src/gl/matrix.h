@@ -14,6 +14,8 @@ void gl_matrix_to_floats(const matrix *a, float columns[16]);
 
 matrix gl_matrix_product(const matrix *a, const matrix *b);
 
+double gl_matrix_determinant(const matrix *a);
+
 // False if `a` is singular or not finite.
 bool gl_matrix_invert(const matrix *a, matrix *inverse);
 

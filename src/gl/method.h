@@ -17,7 +17,8 @@ typedef struct frame_block {
     float origin[3], light_radius;
     int32_t size[2];
     float rounding, depth_step;
-    uint32_t reversed, has_normals, padding[2];
+    uint32_t reversed, has_normals;
+    float reach, padding;
 } frame_block;
 
 // When a method starts, state is as gl_enter leaves it, the frame's block and textures are bound

@@ -1,9 +1,12 @@
 #include "gl/method.h"
 
 #include "gl/host_state.h"
+#include "gl/volumes/methods.h"
 
 static const gl_method *const methods[SCAPHE_GL_METHOD_COUNT] = {
-    NULL,
+    [SCAPHE_GL_VOLUME] = &gl_volume_method,   [SCAPHE_GL_ZFAIL] = &gl_zfail_method,
+    [SCAPHE_GL_ZP_PLUS] = &gl_zp_plus_method, [SCAPHE_GL_ZPASS] = &gl_zpass_method,
+    [SCAPHE_GL_XOR] = &gl_xor_method,
 };
 
 const gl_method *gl_find_method(scaphe_gl_method method) {

@@ -63,6 +63,7 @@ void gl_delete_programs(scaphe_gl *gl);
 // Runs the current compute program in at least `count` invocations, which it tells apart with
 // invocation_index() from shaders/dispatch.glsl.
 void gl_dispatch(scaphe_gl *gl, size_t count, size_t group_size);
+void gl_count_groups(size_t count, size_t group_size, uint32_t groups[2]); // its x and y
 
 // Runs a fragment shader, paired with no other stage, at every pixel of the viewport.
 bool gl_fill(scaphe_gl *gl, const gl_program *program, const char *defines);
@@ -95,6 +96,9 @@ bool gl_reserve_texture(scaphe_gl *gl, gl_texture *texture, GLenum format, int w
 void gl_release_texture(scaphe_gl *gl, gl_texture *texture);
 
 void gl_bind_texture(scaphe_gl *gl, int unit, GLenum target, GLuint texture);
+
+// Level 0, to read and write.
+void gl_bind_image(scaphe_gl *gl, int unit, GLuint texture, GLenum format);
 
 // Attaches textures to the module's framebuffer, and sets the viewport. Either may be NULL.
 bool gl_draw_into(scaphe_gl *gl, const gl_texture *colour, const gl_texture *depth);

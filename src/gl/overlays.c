@@ -1,5 +1,5 @@
 #include "gl/host_state.h"
-#include "gl/method.h"
+#include "gl/volumes/silhouettes.h"
 
 #include "heat.frag.h"
 
@@ -32,7 +32,17 @@ static bool draw_overlay(gl_call *call, scaphe_gl_overlay overlay, GLuint colour
     if (!gl_begin_frame(call, colour_texture, "colour", &colour)) {
         return false;
     }
+    scaphe_gl_method *method = &call->frame.method;
     switch (overlay) {
+    case SCAPHE_GL_SILHOUETTES:
+    case SCAPHE_GL_POLYGONS:
+        return blend_into(call->gl, &colour) &&
+               gl_show_volumes(call, overlay == SCAPHE_GL_SILHOUETTES);
+    case SCAPHE_GL_STENCIL_COUNTS:
+        if (*method < SCAPHE_GL_VOLUME || *method > SCAPHE_GL_XOR) {
+            *method = SCAPHE_GL_VOLUME;
+        }
+        return draw_heat(call, gl_find_method(*method), &colour);
     case SCAPHE_GL_LIST_LENGTHS:
         return draw_heat(call, gl_find_method(SCAPHE_GL_FRUSTUM), &colour);
     default:

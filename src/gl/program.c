@@ -90,12 +90,17 @@ void gl_delete_programs(scaphe_gl *gl) {
     }
 }
 
+void gl_count_groups(size_t count, size_t group_size, uint32_t groups[2]) {
+    size_t total = (count + group_size - 1) / group_size;
+    size_t rows = total / MAX_GROUPS_IN_ROW + 1;
+    groups[0] = (uint32_t)((total + rows - 1) / rows);
+    groups[1] = (uint32_t)rows;
+}
+
 void gl_dispatch(scaphe_gl *gl, size_t count, size_t group_size) {
-    size_t groups = (count + group_size - 1) / group_size;
-    size_t rows = (groups + MAX_GROUPS_IN_ROW - 1) / MAX_GROUPS_IN_ROW;
-    if (rows > 0) {
-        gl->DispatchCompute((GLuint)((groups + rows - 1) / rows), (GLuint)rows, 1);
-    }
+    uint32_t groups[2];
+    gl_count_groups(count, group_size, groups);
+    gl->DispatchCompute(groups[0], groups[1], 1);
 }
 
 bool gl_fill(scaphe_gl *gl, const gl_program *program, const char *defines) {

@@ -67,6 +67,10 @@ void gl_bind_texture(scaphe_gl *gl, int unit, GLenum target, GLuint texture) {
     gl->BindTexture(target, texture);
 }
 
+void gl_bind_image(scaphe_gl *gl, int unit, GLuint texture, GLenum format) {
+    gl->BindImageTexture(unit, texture, 0, GL_FALSE, 0, GL_READ_WRITE, format);
+}
+
 bool gl_draw_into(scaphe_gl *gl, const gl_texture *colour, const gl_texture *depth) {
     bool stencil =
         depth && (depth->format == GL_DEPTH32F_STENCIL8 || depth->format == GL_DEPTH24_STENCIL8);

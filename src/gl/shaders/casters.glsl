@@ -15,13 +15,18 @@ layout(binding = PLACEMENT_UNIT) uniform samplerBuffer caster_placements;
 layout(binding = UV_UNIT) uniform samplerBuffer caster_uvs;
 layout(binding = CUTOUT_UNIT) uniform sampler2D caster_alpha;
 
+// Only for a placed batch.
+mat4x3 caster_placement(int copy) {
+    return transpose(mat3x4(texelFetch(caster_placements, 3 * copy),
+                            texelFetch(caster_placements, 3 * copy + 1),
+                            texelFetch(caster_placements, 3 * copy + 2)));
+}
+
 // From a position in the batch's buffer, or the attribute, to local coordinates.
 vec3 place_caster(vec3 position, int copy) {
     precise vec3 world = position;
     if (batch.placed) {
-        mat4x3 m = transpose(mat3x4(texelFetch(caster_placements, 3 * copy),
-                                    texelFetch(caster_placements, 3 * copy + 1),
-                                    texelFetch(caster_placements, 3 * copy + 2)));
+        mat4x3 m = caster_placement(copy);
         world = m[0] * position.x + m[1] * position.y + m[2] * position.z + m[3];
     }
     precise vec3 local = world - frame.origin;

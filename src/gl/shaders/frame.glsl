@@ -16,6 +16,7 @@ layout(binding = FRAME_BLOCK, std140) uniform Frame {
     float depth_step; // how far storing it may have moved nearness
     bool reversed;
     bool has_normals;
+    float reach; // above 0: the scene's scale, about as large as any local coordinate
 } frame;
 
 // For a point or spot light, the vector ends at the light.
