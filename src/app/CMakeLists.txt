@@ -1,4 +1,4 @@
-pkg_check_modules(APP_PACKAGES REQUIRED IMPORTED_TARGET libpng jansson)
+pkg_check_modules(APP_PACKAGES REQUIRED IMPORTED_TARGET GLOBAL libpng jansson)
 
 # Each NAME_command.c defines NAME_command, and so becomes a row of the command table.
 file(GLOB app_sources CONFIGURE_DEPENDS *.c)

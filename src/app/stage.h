@@ -74,8 +74,15 @@ extern const option_spec drawing_options[]; // --device, --raster and --aa
     {"Shadows and drawing", drawing_options, (offset)}
 // clang-format on
 
-// For a command's `check`.
+// For a command's `check`. The second includes the first.
+scaphe_status check_camera_choice(const camera_choice *choice, scaphe_error *error);
 scaphe_status stage_check(const stage_settings *settings, scaphe_error *error);
+
+// Sets the frame's size and camera. Where the scene is to be framed, a camera already in the frame
+// gives the direction, as in frame_scene.
+scaphe_status choose_camera(const camera_choice *choice, const loaded_scene *scene,
+                            const scene_bounds *bounds, scaphe_up up, render_frame *frame,
+                            scaphe_error *error);
 
 typedef struct stage {
     scaphe_tracer *tracer;
@@ -87,6 +94,10 @@ typedef struct stage {
     render_frame frame;
 
     bool own_camera, own_lights; // made up here: from neither the options nor the file
+
+    // What stage_set_time follows. Clear them to keep the frame's own camera or lights.
+    const scene_camera *file_camera;
+    bool file_lights;
 
     stage_settings settings;
 } stage;
@@ -107,5 +118,6 @@ void stage_warn_of_method(const stage *set, render_method method);
 
 // The names that --show takes, in the order of render_overlay's bits, and then NULL.
 extern const char *const overlay_names[];
+extern const char *const device_names[]; // likewise, by render_device
 
 #endif

@@ -72,6 +72,14 @@ static inline vec3d vec3d_triangle_normal(const vec3d corners[3]) {
     return vec3d_cross(vec3d_sub(corners[1], corners[0]), vec3d_sub(corners[2], corners[0]));
 }
 
+static inline scaphe_light sun_towards(vec3d direction) {
+    return (scaphe_light){SCAPHE_SUN, .direction = {direction.x, direction.y, direction.z}};
+}
+
+static inline scaphe_light point_light_at(vec3d position) {
+    return (scaphe_light){SCAPHE_POINT, .position = {position.x, position.y, position.z}};
+}
+
 // Unnormalised: for a point or spot light, it ends at the light.
 static inline vec3d towards_light(const scaphe_light *light, vec3d from) {
     return light->kind == SCAPHE_SUN ? vec3d_load(light->direction)

@@ -13,6 +13,14 @@ void frame_scene(const loaded_scene *scene, const scene_bounds *bounds, scaphe_u
 // Over the camera's left shoulder, so that the shadow falls to the right, in view.
 render_light default_sun(const render_camera *camera, scaphe_up up);
 
+// From the mirror's front, so that it throws light back.
+render_light mirror_sun(const render_mirror *mirror, scaphe_up up);
+
+// For a camera under a roof, where a sun would show little: a point light in the air ahead of it.
+// False if the camera is outdoors.
+bool indoor_lamp(const loaded_scene *scene, const render_camera *camera, scaphe_up up,
+                 render_light *lamp);
+
 // A point light above the scene, from the same side.
 render_light default_lamp(const scene_bounds *bounds, const render_camera *camera, scaphe_up up);
 

@@ -144,6 +144,9 @@ const scaphe_gl_method_info *render_describe(render_method method);
 // What the frame's default stands for.
 render_method render_frame_method(const render_frame *frame);
 
+// The distance at which a lamp has its stated colour: about that of the scene from it.
+double light_reach(const scene_bounds *bounds, const scaphe_light *light);
+
 const char *render_pass_name(render_pass pass);
 
 #endif

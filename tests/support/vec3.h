@@ -1,4 +1,4 @@
-// Points and lights from vectors.
+// Points from vectors.
 #ifndef SCAPHE_SUPPORT_VEC3_H
 #define SCAPHE_SUPPORT_VEC3_H
 
@@ -12,14 +12,6 @@ static inline vec3d vec3d_on_triangle(const vec3d corners[3], double u, double v
 
 static inline scaphe_points vec3d_points(const vec3d *points, size_t count) {
     return (scaphe_points){.data = points, .count = count, .type = SCAPHE_FLOAT64};
-}
-
-static inline scaphe_light sun_towards(vec3d direction) {
-    return (scaphe_light){SCAPHE_SUN, .direction = {direction.x, direction.y, direction.z}};
-}
-
-static inline scaphe_light point_light_at(vec3d position) {
-    return (scaphe_light){SCAPHE_POINT, .position = {position.x, position.y, position.z}};
 }
 
 #endif

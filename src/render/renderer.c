@@ -1,0 +1,183 @@
+// What lasts from frame to frame: the scene's meshes, with the floor and the mirror.
+#include "render/context.h"
+#include "render/state.h"
+
+#include <epoxy/egl.h>
+#include <string.h>
+
+#define FLOOR_RADIUS 7.0 // in radii of the scene
+
+// As a share of the scene's radius, so that a ground of the model's own hides the floor.
+#define FLOOR_DROP 2e-4
+
+static uint32_t quad_indices[] = {0, 1, 2, 0, 2, 3};
+static double unit_square[] = {0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0};
+
+static scene_mesh quad_mesh(double corners[12], float red, float green, float blue) {
+    return (scene_mesh){.name = "",
+                        .material = {.base_colour = {red, green, blue}, .roughness = 1},
+                        .vertex_count = 4,
+                        .positions = corners,
+                        .triangle_count = 2,
+                        .indices = quad_indices};
+}
+
+static scaphe_status add_floor(renderer *painter, const scene_bounds *bounds, scaphe_error *error) {
+    vec3d up = up_direction(painter->desc.up);
+    vec3d half = vec3d_scale(vec3d_sub(vec3d_load(bounds->high), vec3d_load(bounds->low)), 0.5);
+    double radius = vec3d_length(half);
+    vec3d centre = vec3d_along(vec3d_add(vec3d_load(bounds->low), half), up,
+                               -vec3d_dot(half, up) - FLOOR_DROP * radius);
+    double reach = FLOOR_RADIUS * radius;
+    for (int i = 0; i < 4; i++) {
+        vec3d corner = vec3d_along(centre, (vec3d){1, 0, 0}, i == 1 || i == 2 ? reach : -reach);
+        vec3d_store(painter->floor_corners + 3 * i,
+                    vec3d_along(corner, north_direction(painter->desc.up), i < 2 ? -reach : reach));
+    }
+    painter->floor_centre = vec3d_sub(centre, painter->direct.shapes.origin);
+    painter->floor_radius = reach;
+    scene_mesh floor = quad_mesh(painter->floor_corners, 0.56F, 0.55F, 0.53F);
+    return model_add(&painter->direct.shapes, &floor, error);
+}
+
+// A unit square, which a placement puts where each frame wants it.
+static scaphe_status add_mirror(renderer *painter, scaphe_error *error) {
+    scene_mesh mirror = quad_mesh(unit_square, 0.2F, 0.22F, 0.26F);
+    mirror.placements = &painter->mirror_placement;
+    mirror.animated = true;
+    return model_add(&painter->direct.shapes, &mirror, error);
+}
+
+static scaphe_status add_meshes(renderer *painter, scaphe_error *error) {
+    const loaded_scene *scene = painter->desc.scene;
+    model *shapes = &painter->direct.shapes;
+    vec3d origin = local_origin(vec3d_load(scene->bounds.low), vec3d_load(scene->bounds.high));
+    scaphe_status status = model_create(shapes, scene->mesh_count + 2, origin, error);
+    for (size_t i = 0; i < scene->mesh_count && !status; i++) {
+        scene_mesh mesh = scene->meshes[i];
+        if (painter->desc.all_opaque) {
+            mesh.material.glass = false;
+            mesh.material.cutout_texture = NULL;
+        }
+        status = model_add(shapes, &mesh, error);
+    }
+    if (!status && painter->desc.floor_under) {
+        status = add_floor(painter, painter->desc.floor_under, error);
+    }
+    return status ? status : add_mirror(painter, error);
+}
+
+scaphe_status renderer_create(const renderer_desc *desc, renderer **painter, scaphe_error *error) {
+    *painter = NULL;
+    if (epoxy_gl_version() < 45 && !epoxy_has_gl_extension("GL_ARB_clip_control")) {
+        return failure(error, SCAPHE_UNSUPPORTED,
+                       "the OpenGL driver lacks GL_ARB_clip_control; update it, or set "
+                       "LIBGL_ALWAYS_SOFTWARE=1 to draw with Mesa on the CPU");
+    }
+    renderer *made = calloc(1, sizeof *made);
+    if (!made) {
+        return failure(error, SCAPHE_OUT_OF_MEMORY, "out of memory");
+    }
+    made->desc = *desc;
+    if (!desc->loader) {
+        made->desc.loader = eglGetProcAddress;
+    }
+    made->first_bounds = desc->floor_under ? *desc->floor_under : desc->scene->bounds;
+    made->software = gl_is_software();
+    glGenBuffers(1, &made->uniforms);
+    glGenVertexArrays(1, &made->no_vertices);
+    scaphe_status status = add_meshes(made, error);
+    if (status) {
+        renderer_destroy(made);
+    } else {
+        *painter = made;
+    }
+    return status;
+}
+
+static void forget_bounced_casters(renderer *painter) {
+    casters_free(&painter->bounced);
+    scene_free(&painter->unfolded);
+}
+
+void renderer_destroy(renderer *painter) {
+    if (!painter) {
+        return;
+    }
+    casters_free(&painter->direct);
+    forget_bounced_casters(painter);
+    scaphe_gl_destroy(painter->module);
+    program_cache_free(&painter->programs);
+    texture_cache_free(&painter->textures);
+    targets_free(&painter->drawn);
+    glDeleteBuffers(1, &painter->uniforms);
+    glDeleteVertexArrays(1, &painter->no_vertices);
+    for (size_t i = 0; i < SCRATCH_COUNT; i++) {
+        free(painter->scratches[i].memory);
+    }
+    free(painter);
+}
+
+scaphe_status renderer_follow_pose(renderer *painter, scaphe_error *error) {
+    forget_bounced_casters(painter);
+    return casters_refresh(&painter->direct, painter->desc.tracer, 0,
+                           painter->desc.scene->mesh_count, error);
+}
+
+scaphe_status place_mirror(frame_job *job) {
+    renderer *painter = job->painter;
+    size_t last = painter->direct.shapes.mesh_count - 1;
+    scene_mesh *mesh = &painter->direct.shapes.meshes[last].source;
+    mirror_plane plane = mirror_about(&job->frame->mirror, (vec3d){0});
+    scaphe_placement placement =
+        placement_of(plane.across, plane.upward,
+                     vec3d_scale(plane.normal, vec3d_length(plane.across)), plane.corner);
+    bool moved = false;
+    for (int i = 0; i < 12; i++) {
+        moved |= placement.m[i / 4][i % 4] != painter->mirror_placement.m[i / 4][i % 4];
+    }
+    if (mesh->placement_count == job->frame->has_mirror && !(moved && job->frame->has_mirror)) {
+        return SCAPHE_OK;
+    }
+    forget_bounced_casters(painter);
+    painter->mirror_placement = placement;
+    mesh->placement_count = job->frame->has_mirror;
+    return casters_refresh(&painter->direct, painter->desc.tracer, last, 1, job->error);
+}
+
+scaphe_status prepare_bounced_casters(frame_job *job) {
+    renderer *painter = job->painter;
+    model *shapes = &painter->bounced.shapes;
+    if (shapes->meshes) {
+        return SCAPHE_OK;
+    }
+    const model *real = &painter->direct.shapes;
+    loaded_scene *unfolded = &painter->unfolded;
+    mirror_plane plane = mirror_about(&job->frame->mirror, (vec3d){0});
+    scaphe_status status =
+        unfold_casters(&plane, real->meshes, real->mesh_count - 1, unfolded, job->error);
+    if (!status) {
+        status = model_create(shapes, unfolded->mesh_count, real->origin, job->error);
+    }
+    for (size_t i = 0; i < unfolded->mesh_count && !status; i++) {
+        status = model_add(shapes, &unfolded->meshes[i], job->error);
+    }
+    if (status) {
+        forget_bounced_casters(painter);
+    }
+    return status;
+}
+
+void *reserve_scratch(frame_job *job, scratch_use use, size_t size) {
+    scratch *kept = &job->painter->scratches[use];
+    if (kept->size < size) {
+        free(kept->memory);
+        kept->memory = malloc(size);
+        kept->size = kept->memory ? size : 0;
+    }
+    if (!kept->memory) {
+        set_error(job->error, SCAPHE_OUT_OF_MEMORY, "out of memory for a %dx%d picture",
+                  job->frame->width, job->frame->height);
+    }
+    return kept->memory;
+}
