@@ -11,6 +11,7 @@ endfunction()
 
 add_subdirectory(trace)
 add_subdirectory(solar)
+add_subdirectory(docs)
 if(SCAPHE_BUILD_GL)
   add_subdirectory(gl)
 endif()

@@ -1,0 +1,25 @@
+# Cuts the first fenced block in `language` from the Markdown in the variable `text_name`, with all
+# that comes before it. The block is empty if there is none.
+function(take_fenced text_name language block_name)
+  set(${block_name} "" PARENT_SCOPE)
+  string(FIND "${${text_name}}" "\n```${language}\n" start)
+  if(start GREATER_EQUAL 0)
+    string(LENGTH "\n```${language}\n" fence)
+    math(EXPR start "${start} + ${fence}")
+    string(SUBSTRING "${${text_name}}" ${start} -1 rest)
+    string(FIND "${rest}" "```" end)
+    string(SUBSTRING "${rest}" 0 ${end} block)
+    string(SUBSTRING "${rest}" ${end} -1 rest)
+    set(${block_name} "${block}" PARENT_SCOPE)
+    set(${text_name} "${rest}" PARENT_SCOPE)
+  endif()
+endfunction()
+
+# The next block of C, and the block of text that follows it at once, if one does.
+macro(take_block text_name code_name output_name)
+  take_fenced(${text_name} c ${code_name})
+  set(${output_name} "")
+  if(${text_name} MATCHES "^```\n+```text\n")
+    take_fenced(${text_name} text ${output_name})
+  endif()
+endmacro()

@@ -1,0 +1,43 @@
+# Checks the pages under ROOT: each line of a C excerpt stands in an example or a public header, and
+# each link within the project leads to a file.
+cmake_minimum_required(VERSION 3.24)
+include(${CMAKE_CURRENT_LIST_DIR}/Blocks.cmake)
+
+file(GLOB_RECURSE originals ${ROOT}/examples/* ${ROOT}/include/*)
+foreach(original IN LISTS originals)
+  file(READ ${original} text)
+  string(APPEND real_code "${text}")
+endforeach()
+
+function(check_excerpt page code)
+  while(code MATCHES "^ *([^\n]*)\n(.*)$")
+    set(line "${CMAKE_MATCH_1}")
+    set(code "${CMAKE_MATCH_2}")
+    string(FIND "${real_code}" "${line}" found)
+    if(found LESS 0 AND NOT line MATCHES "^//")
+      message(SEND_ERROR "${page}: no example or header has the line\n  ${line}")
+    endif()
+  endwhile()
+endfunction()
+
+file(GLOB pages ${ROOT}/README.md ${ROOT}/docs/*.md)
+foreach(page IN LISTS pages)
+  file(READ ${page} text)
+  cmake_path(GET page PARENT_PATH folder)
+  string(REPLACE "](" "<link>" marked "${text}") # a bracket would upset CMake's lists
+  string(REGEX MATCHALL "<link>[^):# ]+[)#]" links "${marked}")
+  foreach(link IN LISTS links)
+    string(REGEX REPLACE "^<link>(.*).$" "\\1" path ${link})
+    if(NOT EXISTS ${folder}/${path})
+      message(SEND_ERROR "${page} links to ${path}, which does not exist")
+    endif()
+  endforeach()
+
+  take_block(text code output)
+  while(NOT code STREQUAL "")
+    if(NOT code MATCHES "int main\\(")
+      check_excerpt(${page} "${code}")
+    endif()
+    take_block(text code output)
+  endwhile()
+endforeach()

@@ -1,0 +1,23 @@
+# A host project, which check.sh builds outside the checkout.
+cmake_minimum_required(VERSION 3.24)
+project(host LANGUAGES C)
+enable_testing()
+
+function(add_host name source)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+if(SCAPHE_GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(scaphe GIT_REPOSITORY ${SCAPHE_GIT_URL} GIT_TAG ${SCAPHE_GIT_TAG})
+  FetchContent_MakeAvailable(scaphe)
+else()
+  find_package(scaphe 0.1 REQUIRED)
+  find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
+  add_host(host_static host.c scaphe::scaphe_static)
+  add_host(gl_host gl_host.c scaphe::gl OpenGL::OpenGL OpenGL::EGL)
+  add_host(gl_host_static gl_host.c scaphe::gl_static OpenGL::OpenGL OpenGL::EGL)
+endif()
+add_host(host host.c scaphe::scaphe)
