@@ -10,13 +10,13 @@
 #define UV_UNIT 5
 #define CUTOUT_UNIT 6
 #define METHOD_UNIT 7 // the first that a method may use
-#define SETUP_UNIT 13 // for making and measuring textures; no shader reads it
-#define TEXTURE_UNIT_COUNT 14
+#define SETUP_UNIT 15 // for making and measuring textures; no shader reads it
+#define TEXTURE_UNIT_COUNT 16
 
 #define FRAME_BLOCK 0
 #define BATCH_BLOCK 1
 #define METHOD_BLOCK 2
-#define UNIFORM_BLOCK_COUNT 4
+#define UNIFORM_BLOCK_COUNT 6
 
 #define STORAGE_BLOCK_COUNT 8
 #define IMAGE_UNIT_COUNT 6

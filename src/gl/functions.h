@@ -55,6 +55,7 @@
     X(Enable, ENABLE)                                                                              \
     X(EnableVertexAttribArray, ENABLEVERTEXATTRIBARRAY)                                            \
     X(Enablei, ENABLEI)                                                                            \
+    X(FramebufferParameteri, FRAMEBUFFERPARAMETERI)                                                \
     X(FramebufferTexture, FRAMEBUFFERTEXTURE)                                                      \
     X(FrontFace, FRONTFACE)                                                                        \
     X(GenBuffers, GENBUFFERS)                                                                      \
@@ -105,6 +106,7 @@
     X(Uniform1f, UNIFORM1F)                                                                        \
     X(Uniform1i, UNIFORM1I)                                                                        \
     X(Uniform1ui, UNIFORM1UI)                                                                      \
+    X(Uniform3i, UNIFORM3I)                                                                        \
     X(Uniform4fv, UNIFORM4FV)                                                                      \
     X(UniformMatrix4fv, UNIFORMMATRIX4FV)                                                          \
     X(UseProgram, USEPROGRAM)                                                                      \

@@ -41,6 +41,11 @@ typedef struct gl_method {
     bool (*draw_counts)(const gl_call *call, const gl_texture *counts);
 } gl_method;
 
+// For programs that include receivers.glsl.
+static inline const char *gl_receiver_defines(const gl_call *call) {
+    return call->block.has_normals ? "#define HAS_NORMALS true\n" : "#define HAS_NORMALS false\n";
+}
+
 // NULL for one that this build leaves out.
 const gl_method *gl_find_method(scaphe_gl_method method);
 

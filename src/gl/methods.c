@@ -1,12 +1,22 @@
 #include "gl/method.h"
 
+#include "gl/frustum/frustum.h"
 #include "gl/host_state.h"
+#include "gl/soft/maps.h"
 #include "gl/volumes/methods.h"
+
+#ifdef SCAPHE_HYBRID
+#include "gl/hybrid/hybrid.h"
+#endif
 
 static const gl_method *const methods[SCAPHE_GL_METHOD_COUNT] = {
     [SCAPHE_GL_VOLUME] = &gl_volume_method,   [SCAPHE_GL_ZFAIL] = &gl_zfail_method,
     [SCAPHE_GL_ZP_PLUS] = &gl_zp_plus_method, [SCAPHE_GL_ZPASS] = &gl_zpass_method,
-    [SCAPHE_GL_XOR] = &gl_xor_method,
+    [SCAPHE_GL_XOR] = &gl_xor_method,         [SCAPHE_GL_FRUSTUM] = &gl_frustum_method,
+    [SCAPHE_GL_MAP] = &gl_map_method,         [SCAPHE_GL_PCSS] = &gl_pcss_method,
+#ifdef SCAPHE_HYBRID
+    [SCAPHE_GL_HYBRID] = &gl_hybrid_method,
+#endif
 };
 
 const gl_method *gl_find_method(scaphe_gl_method method) {

@@ -25,10 +25,12 @@ mat4x3 caster_placement(int copy) {
 // From a position in the batch's buffer, or the attribute, to local coordinates.
 vec3 place_caster(vec3 position, int copy) {
     precise vec3 world = position;
+#ifndef UNPLACED // software drivers would run the branch for nothing
     if (batch.placed) {
         mat4x3 m = caster_placement(copy);
         world = m[0] * position.x + m[1] * position.y + m[2] * position.z + m[3];
     }
+#endif
     precise vec3 local = world - frame.origin;
     return local;
 }

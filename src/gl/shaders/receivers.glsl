@@ -5,6 +5,11 @@
 layout(binding = DEPTH_UNIT) uniform sampler2D depth_texture;
 layout(binding = NORMAL_UNIT) uniform sampler2D normal_texture;
 
+// Software drivers run both sides of a branch, unless gl_receiver_defines settles it.
+#ifndef HAS_NORMALS
+#define HAS_NORMALS frame.has_normals
+#endif
+
 const int RECEIVER_BACKGROUND = 0; // the mask is 1
 const int RECEIVER_DARK = 1;       // faces away, or is outside the cone: the mask is 0
 const int RECEIVER_EXPOSED = 2;    // lit unless something blocks it
@@ -57,7 +62,7 @@ void lift_by_neighbours(ivec2 pixel, vec3 window, inout Receiver receiver) {
 Receiver receiver_at(ivec2 pixel) {
     vec3 window = vec3(vec2(pixel) + 0.5, nearness_at(pixel));
     Receiver receiver;
-    if (frame.has_normals) {
+    if (HAS_NORMALS) {
         receiver.normal = normalize(texelFetch(normal_texture, pixel, 0).xyz);
         receiver.nearness = lifted_nearness(window, receiver.normal, frame.local_from_window,
                                             frame.rounding, frame.depth_step);
@@ -69,7 +74,7 @@ Receiver receiver_at(ivec2 pixel) {
 
     // Without true normals, a surface that faces away is left for its own triangle to block.
     vec3 to_light = towards_light(receiver.position);
-    bool faces_away = frame.has_normals && dot(receiver.normal, to_light) <= 0;
+    bool faces_away = HAS_NORMALS && dot(receiver.normal, to_light) <= 0;
     bool outside_cone = -dot(frame.spot_axis, to_light) < frame.spot_cosine * length(to_light);
     receiver.kind = window.z <= 0               ? RECEIVER_BACKGROUND
                     : faces_away || outside_cone ? RECEIVER_DARK

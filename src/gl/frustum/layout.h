@@ -1,0 +1,37 @@
+// Sizes and binding points of frustum tracing, for C and GLSL.
+#ifndef SCAPHE_GL_FRUSTUM_LAYOUT_H
+#define SCAPHE_GL_FRUSTUM_LAYOUT_H
+
+#include "gl/light_space/layout.h"
+
+#define MAX_GRIDS 32
+#define MAX_GRID_SIDE 1024
+#define RECEIVERS_PER_CELL 4
+#define PIXELS_PER_INVOCATION 8
+
+// Mesa's llvmpipe silently ends a shader's loops after 65,535 iterations in all, counted over
+// eight invocations that run in step. No such group may meet more receivers than this.
+#define MOST_TESTS 16384
+
+// The compute path takes triangles in rounds, so that its queues have a fixed size.
+#define ROUND_BITS 18
+#define QUEUE_COUNT 24
+
+#define PLAN_BLOCK (METHOD_BLOCK + 1)
+#define DEAL_BLOCK (METHOD_BLOCK + 2)
+#define PLAN_BYTES (16 + 16 * BIN_COUNT + 64 * MAX_GRIDS)
+
+#define PLAN_STORAGE 2
+#define START_STORAGE 3
+#define OUTPUT_STORAGE 4 // of the pass that is running
+#define QUEUE_STORAGE 5
+
+#define RECEIVER_UNIT METHOD_UNIT
+#define PLACE_UNIT (METHOD_UNIT + 1)
+#define START_UNIT (METHOD_UNIT + 2)
+#define SUM_UNIT (METHOD_UNIT + 3)
+#define JOB_UNIT (METHOD_UNIT + 4)
+
+#define DARK_IMAGE 0
+
+#endif

@@ -1,0 +1,22 @@
+// What the survey finds. Every word starts at 0, and all but the count grow by atomicMax.
+#include "light_space.glsl"
+
+struct Bin {
+    uint count;
+    uint view_distance;
+    uint minus_low[3], high[3]; // around what project_to_face gives
+};
+
+layout(binding = BIN_STORAGE, std430) buffer Bins {
+    Bin bins[BIN_COUNT];
+};
+
+// Keeps the order of floats.
+uint ordered_from_float(float value) {
+    uint bits = floatBitsToUint(value);
+    return bits ^ (bits >= 0x80000000u ? ~0u : 0x80000000u);
+}
+
+float float_from_ordered(uint bits) {
+    return uintBitsToFloat(bits ^ (bits >= 0x80000000u ? 0x80000000u : ~0u));
+}

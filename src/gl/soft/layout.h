@@ -1,0 +1,20 @@
+// Sizes and binding points of shadow maps, for C and GLSL. They leave frustum tracing's free.
+#ifndef SCAPHE_GL_SOFT_LAYOUT_H
+#define SCAPHE_GL_SOFT_LAYOUT_H
+
+#include "gl/light_space/layout.h"
+
+#define MAX_TILES 16
+
+// The pyramid's first level has a texel for each square of 2^this texels of the map.
+#define PYRAMID_SHIFT 3
+
+#define ATLAS_BLOCK (METHOD_BLOCK + 3)
+#define ATLAS_BYTES (16 + 16 * BIN_COUNT + 64 * MAX_TILES)
+#define ATLAS_STORAGE 6
+
+#define MAP_UNIT (METHOD_UNIT + 5)
+#define PYRAMID_UNIT (METHOD_UNIT + 6)
+#define PYRAMID_IMAGE 2
+
+#endif

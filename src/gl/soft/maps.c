@@ -1,0 +1,135 @@
+#include "gl/soft/maps.h"
+
+#include "draw_map.frag.h"
+#include "draw_map.vert.h"
+#include "fit_tiles.comp.h"
+#include "map_mask.frag.h"
+#include "pcss_mask.frag.h"
+#include "shrink_map.comp.h"
+
+#include <math.h>
+
+enum { MAP_SIDE = 4096, SHRINK_GROUP_SIDE = 8 };
+
+typedef struct shadow_map {
+    gl_buffer atlas;
+    gl_texture map, pyramid;
+} shadow_map;
+
+static void release(scaphe_gl *gl, void *state) {
+    shadow_map *kept = state;
+    gl_release_buffer(gl, &kept->atlas);
+    gl_release_texture(gl, &kept->map);
+    gl_release_texture(gl, &kept->pyramid);
+}
+
+// The longest way that a ray from any part of the sun can run within the box.
+static double longest_ray(const frame_block *block, const caster_box *box) {
+    double diagonal = 0, shortest = INFINITY;
+    for (int i = 0; i < 3; i++) {
+        double extent = fmax(box->high[i] - box->low[i], 0);
+        double least_rate = fabsf(block->light[i]) - block->light_radius;
+        diagonal = hypot(diagonal, extent);
+        shortest = least_rate > 0 ? fmin(shortest, extent / least_rate) : shortest;
+    }
+    return fmin(diagonal, shortest);
+}
+
+// A bound on the depth, through its own face, of any point of the box.
+static double least_depth(const scaphe_light *light, const caster_box *box) {
+    double distance = 0;
+    for (int i = 0; i < 3; i++) {
+        double gap = fmax(box->low[i] - light->position[i], light->position[i] - box->high[i]);
+        distance = hypot(distance, fmax(gap, 0));
+    }
+    return fmin(distance / sqrt(3), SCAPHE_MAX_COORDINATE);
+}
+
+static bool fit_tiles(const gl_call *call, gl_buffer *atlas, int side, bool soft) {
+    static const gl_program program = {"fit tiles", .compute = fit_tiles_comp};
+    scaphe_gl *gl = call->gl;
+    if (!gl_reserve_buffer(gl, atlas, ATLAS_BYTES, 0) || !gl_use_program(gl, &program, NULL)) {
+        return false;
+    }
+    caster_box box = gl_caster_box(call->scene);
+    const scaphe_light *light = &call->frame.light;
+    gl->Uniform1i(0, side);
+    gl->Uniform1f(1, soft ? call->block.light_radius : 0);
+    gl->Uniform1f(2, (float)(light->kind == SCAPHE_SUN ? longest_ray(&call->block, &box)
+                                                       : least_depth(light, &box)));
+    gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, ATLAS_STORAGE, atlas->name);
+    gl->BindBufferBase(GL_UNIFORM_BUFFER, ATLAS_BLOCK, atlas->name);
+    gl_run_pass(gl, 1, 1);
+    return true;
+}
+
+static bool draw_casters(const gl_call *call, const shadow_map *kept) {
+    static const gl_program program = {"draw map", draw_map_vert, .fragment = draw_map_frag};
+    static const GLenum switches[] = {GL_DEPTH_TEST,     GL_DEPTH_CLAMP,    GL_CLIP_DISTANCE0,
+                                      GL_CLIP_DISTANCE1, GL_CLIP_DISTANCE2, GL_CLIP_DISTANCE3};
+    enum { SWITCH_COUNT = sizeof switches / sizeof switches[0] };
+    scaphe_gl *gl = call->gl;
+    if (!gl_draw_into(gl, NULL, &kept->map)) {
+        return false;
+    }
+    gl->ClearBufferfv(GL_DEPTH, 0, &(GLfloat){0});
+    gl->DepthFunc(GL_GREATER);
+    for (int i = 0; i < SWITCH_COUNT; i++) {
+        gl->Enable(switches[i]);
+    }
+    bool drawn = gl_draw_repeated(call, &program, "", &kept->atlas);
+    for (int i = 0; i < SWITCH_COUNT; i++) {
+        gl->Disable(switches[i]);
+    }
+    gl_bind_texture(gl, MAP_UNIT, GL_TEXTURE_2D, kept->map.name);
+    return drawn;
+}
+
+static bool build_pyramid(scaphe_gl *gl, shadow_map *kept) {
+    static const gl_program program = {"shrink map", .compute = shrink_map_comp};
+    int side = kept->map.width >> PYRAMID_SHIFT, levels = ilogb(side) + 1;
+    if (!gl_reserve_texture(gl, &kept->pyramid, GL_R32F, side, side, levels)) {
+        return false;
+    }
+    GLuint pyramid = kept->pyramid.name;
+    for (int level = 0; level < levels; level++) {
+        if (!gl_use_program(gl, &program, level == 0 ? "#define FROM_MAP\n" : NULL)) {
+            return false;
+        }
+        gl->BindImageTexture(PYRAMID_IMAGE, pyramid, level, GL_FALSE, 0, GL_WRITE_ONLY, GL_R32F);
+        size_t groups = groups_of(side >> level, SHRINK_GROUP_SIDE);
+        gl_run_pass(gl, groups, groups);
+        gl->BindImageTexture(PYRAMID_IMAGE + 1, pyramid, level, GL_FALSE, 0, GL_READ_ONLY, GL_R32F);
+    }
+    gl_bind_texture(gl, PYRAMID_UNIT, GL_TEXTURE_2D, pyramid);
+    gl->BindSampler(PYRAMID_UNIT, 0); // the module's sampler has no levels
+    return true;
+}
+
+bool gl_draw_map(const gl_call *call, int side, bool soft) {
+    static const gl_state_kind kind = {sizeof(shadow_map), release};
+    scaphe_gl *gl = call->gl;
+    shadow_map *kept = gl_kept_state(gl, &kind);
+    return kept && gl_reserve_texture(gl, &kept->map, GL_DEPTH_COMPONENT32F, side, side, 1) &&
+           fit_tiles(call, &kept->atlas, side, soft) && draw_casters(call, kept) &&
+           (!soft || build_pyramid(gl, kept));
+}
+
+static bool draw_mask(const gl_call *call, const gl_texture *mask, bool soft) {
+    static const gl_program hard_program = {"map mask", .fragment = map_mask_frag};
+    static const gl_program soft_program = {"pcss mask", .fragment = pcss_mask_frag};
+    return gl_survey(call, (row_range){0, call->height}, NULL) &&
+           gl_draw_map(call, MAP_SIDE, soft) && gl_draw_into(call->gl, mask, NULL) &&
+           gl_fill(call->gl, soft ? &soft_program : &hard_program, gl_receiver_defines(call));
+}
+
+static bool draw_map_mask(const gl_call *call, const gl_texture *mask) {
+    return draw_mask(call, mask, false);
+}
+
+static bool draw_pcss_mask(const gl_call *call, const gl_texture *mask) {
+    return draw_mask(call, mask, call->block.light_radius > 0);
+}
+
+const gl_method gl_map_method = {{"map", .cutouts = true}, draw_map_mask};
+const gl_method gl_pcss_method = {{"pcss", .soft = true, .cutouts = true}, draw_pcss_mask};

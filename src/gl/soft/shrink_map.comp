@@ -1,0 +1,31 @@
+#version 430 core
+// Fills a level of the pyramid with the most closeness of each block of the level below, or of the
+// map.
+#include "layout.h"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+layout(binding = PYRAMID_IMAGE, r32f) writeonly uniform image2D level;
+
+#ifdef FROM_MAP
+layout(binding = MAP_UNIT) uniform sampler2D map;
+#else
+layout(binding = PYRAMID_IMAGE + 1, r32f) readonly uniform image2D level_below;
+#endif
+
+void main() {
+    ivec2 block = ivec2(gl_GlobalInvocationID.xy);
+    float most = 0;
+#ifdef FROM_MAP
+    for (int y = 0; y < 1 << PYRAMID_SHIFT; y++) {
+        for (int x = 0; x < 1 << PYRAMID_SHIFT; x++) {
+            most = max(most, texelFetch(map, (block << PYRAMID_SHIFT) + ivec2(x, y), 0).x);
+        }
+    }
+#else
+    for (int i = 0; i < 4; i++) {
+        most = max(most, imageLoad(level_below, 2 * block + ivec2(i & 1, i >> 1)).x);
+    }
+#endif
+    imageStore(level, block, vec4(most));
+}
