@@ -17,8 +17,8 @@
 #define ROUND_BITS 18
 #define QUEUE_COUNT 24
 
-#define PLAN_BLOCK (METHOD_BLOCK + 1)
-#define DEAL_BLOCK (METHOD_BLOCK + 2)
+#define PLAN_BLOCK 3
+#define DEAL_BLOCK 4
 #define PLAN_BYTES (16 + 16 * BIN_COUNT + 64 * MAX_GRIDS)
 
 #define PLAN_STORAGE 2
@@ -27,10 +27,10 @@
 #define QUEUE_STORAGE 5
 
 #define RECEIVER_UNIT METHOD_UNIT
-#define PLACE_UNIT (METHOD_UNIT + 1)
-#define START_UNIT (METHOD_UNIT + 2)
-#define SUM_UNIT (METHOD_UNIT + 3)
-#define JOB_UNIT (METHOD_UNIT + 4)
+#define PLACE_UNIT 8
+#define START_UNIT 9
+#define SUM_UNIT 10
+#define JOB_UNIT 11
 
 #define DARK_IMAGE 0
 

@@ -9,12 +9,13 @@
 // The pyramid's first level has a texel for each square of 2^this texels of the map.
 #define PYRAMID_SHIFT 3
 
-#define ATLAS_BLOCK (METHOD_BLOCK + 3)
+#define ATLAS_BLOCK 5
 #define ATLAS_BYTES (16 + 16 * BIN_COUNT + 64 * MAX_TILES)
 #define ATLAS_STORAGE 6
 
-#define MAP_UNIT (METHOD_UNIT + 5)
-#define PYRAMID_UNIT (METHOD_UNIT + 6)
-#define PYRAMID_IMAGE 2
+#define MAP_UNIT 12
+#define PYRAMID_UNIT 13
+#define LEVEL_IMAGE 2
+#define LEVEL_BELOW_IMAGE 3
 
 #endif

@@ -96,10 +96,10 @@ static bool build_pyramid(scaphe_gl *gl, shadow_map *kept) {
         if (!gl_use_program(gl, &program, level == 0 ? "#define FROM_MAP\n" : NULL)) {
             return false;
         }
-        gl->BindImageTexture(PYRAMID_IMAGE, pyramid, level, GL_FALSE, 0, GL_WRITE_ONLY, GL_R32F);
+        gl->BindImageTexture(LEVEL_IMAGE, pyramid, level, GL_FALSE, 0, GL_WRITE_ONLY, GL_R32F);
         size_t groups = groups_of(side >> level, SHRINK_GROUP_SIDE);
         gl_run_pass(gl, groups, groups);
-        gl->BindImageTexture(PYRAMID_IMAGE + 1, pyramid, level, GL_FALSE, 0, GL_READ_ONLY, GL_R32F);
+        gl->BindImageTexture(LEVEL_BELOW_IMAGE, pyramid, level, GL_FALSE, 0, GL_READ_ONLY, GL_R32F);
     }
     gl_bind_texture(gl, PYRAMID_UNIT, GL_TEXTURE_2D, pyramid);
     gl->BindSampler(PYRAMID_UNIT, 0); // the module's sampler has no levels

@@ -5,12 +5,12 @@
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
-layout(binding = PYRAMID_IMAGE, r32f) writeonly uniform image2D level;
+layout(binding = LEVEL_IMAGE, r32f) writeonly uniform image2D level;
 
 #ifdef FROM_MAP
 layout(binding = MAP_UNIT) uniform sampler2D map;
 #else
-layout(binding = PYRAMID_IMAGE + 1, r32f) readonly uniform image2D level_below;
+layout(binding = LEVEL_BELOW_IMAGE, r32f) readonly uniform image2D level_below;
 #endif
 
 void main() {
