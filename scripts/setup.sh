@@ -25,7 +25,7 @@ arm_needs=(
 windows_needs=(gcc-mingw-w64-x86-64=x86_64-w64-mingw32-gcc)
 package_needs=(dpkg-dev=dpkg-shlibdeps file=file)
 install_check_needs=(
-    git=git g++=c++ clang=clang man-db=man libegl-dev=pc:egl libopengl-dev=pc:opengl
+    git=git 'g++=c++' clang=clang man-db=man libegl-dev=pc:egl libopengl-dev=pc:opengl
 )
 
 embree_root=${embree_ROOT:-$PWD/build/tools/embree}
@@ -84,10 +84,10 @@ get_embree() {
     fi
 }
 
-# Debian 12 has no ruff or scikit-build-core, and too old a CMake for the wheel.
+# Debian 12 has neither ruff nor scikit-build-core.
 get_python() {
     [[ -x $python_root/bin/ruff ]] && return
-    local packages=(cmake numpy scikit-build-core pytest mypy ruff)
+    local packages=(numpy scikit-build-core pytest mypy ruff)
     if is_met micromamba; then
         from_conda_forge "$python_root" python=3.12 pip "${packages[@]}"
     else

@@ -117,7 +117,7 @@ check_fetch() {
 }
 
 pip_run() {
-    PATH=$python_bin:$PATH quietly pip "$1" --no-build-isolation --no-index --no-deps "${@:2}"
+    quietly "$python_bin/pip" "$1" --no-build-isolation --no-index --no-deps "${@:2}"
 }
 
 # use_python WHAT_TO_INSTALL
