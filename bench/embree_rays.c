@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_BLOCKS_PER_TASK = 128, TASKS_PER_THREAD = 8 };
+enum { MOST_BLOCKS_PER_TASK = 128, TASKS_PER_THREAD = 8, BLOCKS_AHEAD = 4 };
 
 static size_t block_length(const receiver_list *receivers, size_t first, bool by_tile) {
     size_t length = 1;
@@ -21,7 +21,8 @@ ray_blocks ray_blocks_create(const receiver_list *receivers, bool by_tile) {
     for (size_t i = 0; i < receivers->count; i += block_length(receivers, i, by_tile)) {
         count++;
     }
-    ray_blocks blocks = {.origins = aligned_alloc(64, (count + 1) * sizeof *blocks.origins),
+    ray_blocks blocks = {.origins =
+                             aligned_alloc(64, (count + BLOCKS_AHEAD) * sizeof *blocks.origins),
                          .lane_counts = must_allocate(count, 1),
                          .blocked = must_allocate(count, sizeof *blocks.blocked),
                          .count = count};
@@ -61,6 +62,24 @@ typedef struct trace_job {
     size_t blocks_per_task;
 } trace_job;
 
+typedef uint32_t lane_words __attribute__((vector_size(4 * MAX_LANES)));
+typedef uint8_t lane_bytes __attribute__((vector_size(MAX_LANES)));
+
+// The signs of the rays' far ends.
+ALWAYS_INLINE void store_answers(const ray_packet *rays, uint8_t *blocked, int width) {
+    if (width == MAX_LANES) {
+        lane_words ends;
+        memcpy(&ends, &rays->bits[RAY_FAR * width], sizeof ends);
+        lane_bytes signs = __builtin_convertvector(ends >> 31, lane_bytes);
+        memcpy(blocked, &signs, sizeof signs);
+        return;
+    }
+#pragma omp simd
+    for (int lane = 0; lane < width; lane++) {
+        blocked[lane] = (uint8_t)(rays->bits[RAY_FAR * width + lane] >> 31);
+    }
+}
+
 ALWAYS_INLINE void trace_blocks(const embree_frame *frame, size_t first, size_t end, int width) {
     const ray_blocks *blocks = frame->blocks;
     // A direction is light - origin for a point light, and ends there; a sun's has no end.
@@ -72,6 +91,9 @@ ALWAYS_INLINE void trace_blocks(const embree_frame *frame, size_t first, size_t 
     _Alignas(64) int valid[MAX_LANES];
     for (size_t block = first; block < end; block++) {
         int lane_count = blocks->lane_counts[block];
+        for (int axis = 0; axis < 3; axis++) {
+            __builtin_prefetch(blocks->origins[block + BLOCKS_AHEAD][axis]);
+        }
         for (int start = 0; start < lane_count; start += width) {
             for (int axis = 0; axis < 3; axis++) {
                 const float *restrict origins = &blocks->origins[block][axis][start];
@@ -88,11 +110,7 @@ ALWAYS_INLINE void trace_blocks(const embree_frame *frame, size_t first, size_t 
                 valid[lane] = -(start + lane < lane_count);
             }
             packet_fire(&rays, width, valid, frame->scene->handle, frame->coherent);
-            uint8_t *restrict blocked = &blocks->blocked[block][start];
-#pragma omp simd
-            for (int lane = 0; lane < width; lane++) {
-                blocked[lane] = (uint8_t)(rays.bits[RAY_FAR * width + lane] >> 31);
-            }
+            store_answers(&rays, &blocks->blocked[block][start], width);
         }
     }
 }
