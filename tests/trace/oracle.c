@@ -179,7 +179,7 @@ static void for_each_number(workspace *work, void (*apply)(mpz_ptr)) {
     mpz_t *vectors[] = {work->receiver, work->light,   work->ray,    work->corner,
                         work->edge_b,   work->edge_c,  work->normal, work->offset,
                         work->radius,   work->product, work->numbers};
-    for (size_t i = 0; i < 3 * (sizeof vectors / sizeof *vectors); i++) {
+    for (size_t i = 0; i < 3 * (sizeof vectors / sizeof(void *)); i++) {
         apply(vectors[i / 3][i % 3]);
     }
 }
