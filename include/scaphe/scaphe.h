@@ -50,6 +50,9 @@ typedef struct scaphe_error {
 // The largest magnitude of a coordinate.
 #define SCAPHE_MAX_COORDINATE 1e15
 
+// The most triangles, vertices and placements in a scene. Only copies of moving meshes count anew.
+#define SCAPHE_MAX_COUNT 1000000000
+
 typedef enum scaphe_number { SCAPHE_FLOAT32, SCAPHE_FLOAT64 } scaphe_number;
 
 // `count` vectors, each three adjacent numbers (two, for texture coordinates).

@@ -3,6 +3,7 @@
 
 #include "core/error.h"
 #include "core/memory.h"
+#include "core/numbers.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -178,4 +179,22 @@ void job_pool_run(job_pool *pool, size_t count, job_task *task, void *user) {
         pthread_cond_wait(&pool->job_left, &pool->lock);
     }
     pthread_mutex_unlock(&pool->lock);
+}
+
+enum { RANGE_LENGTH = 16384 };
+
+typedef struct range_job {
+    range_task *task;
+    void *user;
+    size_t count;
+} range_job;
+
+static void run_range(void *user, size_t index, int worker) {
+    (void)worker;
+    const range_job *work = user;
+    work->task(work->user, index * RANGE_LENGTH, min_size((index + 1) * RANGE_LENGTH, work->count));
+}
+
+void job_pool_run_ranges(job_pool *pool, size_t count, range_task *task, void *user) {
+    job_pool_run(pool, divide_up(count, RANGE_LENGTH), run_range, &(range_job){task, user, count});
 }

@@ -20,4 +20,8 @@ void job_pool_destroy(const scaphe_allocator *allocator, job_pool *pool);
 // Calls `task` for each index below `count`, starting them in order, and waits for them all.
 void job_pool_run(job_pool *pool, size_t count, job_task *task, void *user);
 
+// The same for a light pass over many elements, which are handed out in ranges.
+typedef void range_task(void *user, size_t first, size_t end);
+void job_pool_run_ranges(job_pool *pool, size_t count, range_task *task, void *user);
+
 #endif

@@ -50,6 +50,12 @@ static inline bool is_finite_vector(const double vector[3]) {
     return isfinite(vector[0]) && isfinite(vector[1]) && isfinite(vector[2]);
 }
 
+bool points_are_positions(const scaphe_points *points, size_t first, size_t count);
+
+// Subtracts the origin and rounds to floats, three for each point.
+void points_to_local(const scaphe_points *points, size_t first, size_t count,
+                     const double origin[3], float *local);
+
 // The error for a point that is not a position. `name` is like "receiver 7".
 scaphe_status bad_position(const char *name, const double point[3], scaphe_error *error);
 

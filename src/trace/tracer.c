@@ -83,6 +83,7 @@ scaphe_status scaphe_tracer_create(const scaphe_tracer_desc *desc, scaphe_tracer
         memory_release(&allocator, made);
         return status;
     }
+    curve_table_fill(&made->curve);
     *tracer = made;
     return SCAPHE_OK;
 }
@@ -92,6 +93,7 @@ void scaphe_tracer_destroy(scaphe_tracer *tracer) {
         scaphe_allocator allocator = tracer->allocator;
         job_pool_destroy(&allocator, tracer->pool);
         memory_release(&allocator, tracer->scratch.data);
+        memory_release(&allocator, tracer->batch_scratch.data);
         memory_release(&allocator, tracer);
     }
 }

@@ -3,13 +3,15 @@
 
 #include "core/jobs.h"
 #include "core/memory.h"
+#include "trace/curve.h"
 
 struct scaphe_tracer {
     scaphe_allocator allocator;
     scaphe_isa isa;
     int thread_count;
     job_pool *pool;
-    buffer scratch;
+    buffer scratch, batch_scratch;
+    curve_table curve;
 };
 
 #endif

@@ -1,0 +1,56 @@
+#include "core/select.h"
+
+#include "core/numbers.h"
+
+#include <math.h>
+
+// Swaps at every step, because a branch here would be mispredicted half of the time.
+static size_t move_lesser_first(sort_item *items, size_t count, int key, float pivot) {
+    size_t lesser = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t is_lesser = items[i].key[key] < pivot;
+        sort_item item = items[i];
+        items[i] = items[lesser];
+        items[lesser] = item;
+        lesser += is_lesser;
+    }
+    return lesser;
+}
+
+// The sample at the wanted rank, pushed towards the middle so that the short side most likely holds
+// that rank.
+static float choose_pivot(const sort_item *items, size_t count, int key, size_t rank) {
+    enum { MANY = 31 };
+    float samples[MANY];
+    size_t sample_count = count > 512 ? MANY : 3;
+    for (size_t i = 0; i < sample_count; i++) {
+        samples[i] = items[sample_index(i, sample_count, count)].key[key];
+        for (size_t j = i; j > 0; j--) {
+            float lesser = min_float(samples[j - 1], samples[j]);
+            samples[j] = max_float(samples[j - 1], samples[j]);
+            samples[j - 1] = lesser;
+        }
+    }
+    size_t chosen = rank * sample_count / count;
+    return samples[sample_count < MANY ? chosen : chosen < MANY / 2 ? chosen + 1 : chosen - 1];
+}
+
+void select_rank(sort_item *items, size_t count, int key, size_t rank) {
+    while (count > 1) {
+        float pivot = choose_pivot(items, count, key, rank);
+        size_t lesser = move_lesser_first(items, count, key, pivot);
+        if (rank < lesser) {
+            count = lesser;
+            continue;
+        }
+        if (lesser == 0) {
+            lesser = move_lesser_first(items, count, key, nextafterf(pivot, INFINITY));
+            if (rank < lesser || lesser == 0) { // the latter if the host flushes denormals
+                return;
+            }
+        }
+        items += lesser;
+        count -= lesser;
+        rank -= lesser;
+    }
+}

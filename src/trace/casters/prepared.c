@@ -1,0 +1,97 @@
+#include "trace/casters/prepared.h"
+
+#include "core/error.h"
+#include "core/numbers.h"
+
+#include <string.h>
+
+typedef struct preparation {
+    const local_soup *soup;
+    prepared_mesh *mesh;
+    sort_item *items;
+    box *cluster_boxes;
+    box_node *nodes; // as many as there could be
+} preparation;
+
+static void make_items(void *user, size_t first, size_t end) {
+    const preparation *work = user;
+    for (size_t triangle = first; triangle < end; triangle++) {
+        box bounds = EMPTY_BOX;
+        for (int corner = 0; corner < 3; corner++) {
+            box_add_point(&bounds, local_soup_corner(work->soup, triangle, corner));
+        }
+        work->items[triangle] = item_around(bounds, (uint32_t)triangle);
+    }
+}
+
+static void fill_cluster(const preparation *work, size_t index) {
+    const uint32_t *cutouts = work->soup->cutouts.data;
+    box bounds = EMPTY_BOX;
+    for (size_t lane = 0; lane < LANES; lane++) {
+        size_t place = min_size(index * LANES + lane, work->mesh->triangle_count - 1);
+        uint32_t triangle = work->items[place].id;
+        for (int corner = 0; corner < 3; corner++) {
+            const float *point = local_soup_corner(work->soup, triangle, corner);
+            box_add_point(&bounds, point);
+            for (int axis = 0; axis < 3; axis++) {
+                work->mesh->clusters[index].corner[corner][axis][lane] = point[axis];
+            }
+        }
+        if (cutouts) {
+            work->mesh->cutouts[index][lane] = cutouts[triangle];
+        }
+    }
+    work->cluster_boxes[index] = bounds;
+}
+
+static void fill_clusters(void *user, size_t first_triangle, size_t end_triangle) {
+    for (size_t i = divide_up(first_triangle, LANES); i < divide_up(end_triangle, LANES); i++) {
+        fill_cluster(user, i);
+    }
+}
+
+static bool prepare(const scaphe_allocator *allocator, job_pool *pool, preparation *work) {
+    prepared_mesh *mesh = work->mesh;
+    size_t cluster_count = divide_up(mesh->triangle_count, LANES);
+    work->items = memory_allocate(allocator, mesh->triangle_count, sizeof(sort_item));
+    work->cluster_boxes = memory_allocate(allocator, cluster_count, sizeof(box));
+    work->nodes = memory_allocate(allocator, cluster_count, sizeof(box_node));
+    mesh->clusters = memory_allocate(allocator, cluster_count, sizeof(cluster));
+    if (work->soup->cutouts.data) {
+        mesh->cutouts = memory_allocate(allocator, cluster_count, sizeof *mesh->cutouts);
+    }
+    if (!work->items || !work->cluster_boxes || !work->nodes || !mesh->clusters ||
+        (work->soup->cutouts.data && !mesh->cutouts)) {
+        return false;
+    }
+    job_pool_run_ranges(pool, mesh->triangle_count, make_items, work);
+    size_t node_count =
+        hierarchy_build(pool, work->items, mesh->triangle_count, LANES, work->nodes);
+    job_pool_run_ranges(pool, mesh->triangle_count, fill_clusters, work);
+    mesh->bounds = hierarchy_fit(work->nodes, node_count, work->cluster_boxes);
+    mesh->nodes = memory_allocate(allocator, node_count, sizeof(box_node));
+    if (mesh->nodes) {
+        memcpy(mesh->nodes, work->nodes, node_count * sizeof(box_node));
+    }
+    return mesh->nodes;
+}
+
+scaphe_status prepared_mesh_build(const scaphe_allocator *allocator, job_pool *pool,
+                                  const local_soup *soup, prepared_mesh *mesh,
+                                  scaphe_error *error) {
+    *mesh = (prepared_mesh){.triangle_count = soup->size.triangles};
+    preparation work = {.soup = soup, .mesh = mesh};
+    bool done = !mesh->triangle_count || prepare(allocator, pool, &work);
+    memory_release(allocator, work.items);
+    memory_release(allocator, work.cluster_boxes);
+    memory_release(allocator, work.nodes);
+    return done ? SCAPHE_OK
+                : failure(error, SCAPHE_OUT_OF_MEMORY, "out of memory to prepare %zu triangles",
+                          mesh->triangle_count);
+}
+
+void prepared_mesh_release(const scaphe_allocator *allocator, prepared_mesh *mesh) {
+    memory_release(allocator, mesh->nodes);
+    memory_release(allocator, mesh->clusters);
+    memory_release(allocator, mesh->cutouts);
+}

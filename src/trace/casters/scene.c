@@ -1,0 +1,269 @@
+#include "trace/casters/scene.h"
+
+#include "core/error.h"
+#include "core/points.h"
+#include "trace/casters/mesh_check.h"
+#include "trace/casters/origin.h"
+#include "trace/casters/placing.h"
+#include "trace/tracer.h"
+
+static box local_bounds(const scaphe_points *vertices, const double origin[3]) {
+    box bounds = EMPTY_BOX;
+    for (size_t i = 0; i < vertices->count; i++) {
+        float point[3];
+        points_to_local(vertices, i, 1, origin, point);
+        box_add_point(&bounds, point);
+    }
+    return bounds;
+}
+
+static void write_mesh(job_pool *pool, local_soup *soup, const mesh_record *record,
+                       const scaphe_mesh *mesh, const double origin[3]) {
+    local_soup_write_vertices(pool, soup, record->start, &mesh->vertices, origin);
+    local_soup_write_triangles(pool, soup, record->start, mesh, record->first_cutout);
+}
+
+static scaphe_status add_placed_mesh(job_pool *pool, scaphe_scene *scene, size_t index,
+                                     const scaphe_mesh *mesh, scaphe_error *error) {
+    mesh_record *record = &scene->meshes[index];
+    scaphe_mesh unplaced = *mesh;
+    unplaced.placements = NULL;
+    choose_origin(&unplaced, 1, record->origin);
+    record->bounds = local_bounds(&mesh->vertices, record->origin);
+    scaphe_status status =
+        placing_accept(scene, index, mesh->placements, mesh->placement_count, error);
+    if (!status) {
+        status = local_soup_resize(&scene->allocator, &record->own, record->size,
+                                   scene->cutouts.triangles, error);
+    }
+    if (status) {
+        return status;
+    }
+    placing_store(scene, index, mesh->placements, mesh->placement_count);
+    write_mesh(pool, &record->own, record, mesh, record->origin);
+    if (!record->is_moving) {
+        status =
+            prepared_mesh_build(&scene->allocator, pool, &record->own, &record->prepared, error);
+        local_soup_release(&scene->allocator, &record->own);
+    }
+    return status;
+}
+
+// Joins the meshes that are not placed, and that move or that do not.
+static scaphe_status join_meshes(job_pool *pool, scaphe_scene *scene, const scaphe_mesh *meshes,
+                                 bool moving, local_soup *soup, scaphe_error *error) {
+    soup_size size = {0};
+    for (size_t i = 0; i < scene->mesh_count; i++) {
+        mesh_record *record = &scene->meshes[i];
+        if (!record->is_placed && record->is_moving == moving) {
+            record->start = size;
+            size.vertices += record->size.vertices;
+            size.triangles += record->size.triangles;
+        }
+    }
+    scaphe_status status =
+        local_soup_resize(&scene->allocator, soup, size, scene->cutouts.triangles, error);
+    for (size_t i = 0; !status && i < scene->mesh_count; i++) {
+        if (!scene->meshes[i].is_placed && scene->meshes[i].is_moving == moving) {
+            write_mesh(pool, soup, &scene->meshes[i], &meshes[i], scene->origin);
+        }
+    }
+    return status;
+}
+
+static scaphe_status add_fixed_meshes(job_pool *pool, scaphe_scene *scene,
+                                      const scaphe_mesh *meshes, scaphe_error *error) {
+    local_soup soup = {0};
+    scaphe_status status = join_meshes(pool, scene, meshes, false, &soup, error);
+    if (!status) {
+        status = prepared_mesh_build(&scene->allocator, pool, &soup, &scene->fixed, error);
+    }
+    local_soup_release(&scene->allocator, &soup);
+    return status;
+}
+
+static scaphe_status record_meshes(job_pool *pool, scaphe_scene *scene, const scaphe_mesh *meshes,
+                                   size_t mesh_count, scaphe_mesh *checked, scaphe_error *error) {
+    size_t triangle_count = 0, next_cutout = 1;
+    for (size_t i = 0; i < mesh_count; i++) {
+        scaphe_status status = mesh_check(pool, i, &meshes[i], &checked[i], error);
+        if (status) {
+            return status;
+        }
+        triangle_count += meshes[i].triangle_count;
+        if (triangle_count > SCAPHE_MAX_COUNT) {
+            return failure(error, SCAPHE_BAD_ARGUMENT,
+                           "the meshes are over the limit of %d triangles", SCAPHE_MAX_COUNT);
+        }
+        scene->meshes[scene->mesh_count++] = (mesh_record){
+            .is_moving = meshes[i].moving,
+            .is_placed = meshes[i].placements,
+            .size = {meshes[i].vertices.count, meshes[i].triangle_count},
+            .first_cutout = meshes[i].cutout.alpha ? (uint32_t)next_cutout : 0,
+        };
+        next_cutout += meshes[i].cutout.alpha ? meshes[i].triangle_count : 0;
+    }
+    return SCAPHE_OK;
+}
+
+static scaphe_status fill_scene(job_pool *pool, scaphe_scene *scene, const scaphe_mesh *meshes,
+                                scaphe_error *error) {
+    choose_origin(meshes, scene->mesh_count, scene->origin);
+    scaphe_status status = cutout_table_build(&scene->allocator, pool, meshes, scene->mesh_count,
+                                              &scene->cutouts, error);
+    for (size_t i = 0; !status && i < scene->mesh_count; i++) {
+        if (meshes[i].placements) {
+            status = add_placed_mesh(pool, scene, i, &meshes[i], error);
+        }
+    }
+    status = status ? status : add_fixed_meshes(pool, scene, meshes, error);
+    status = status ? status : join_meshes(pool, scene, meshes, true, &scene->moving, error);
+    scene->first_copy = scene->moving.size;
+    status = status ? status : placing_reserve_instances(scene, error);
+    status = status ? status : placing_reserve_copies(scene, error);
+    if (!status) {
+        placing_update_instances(pool, scene);
+        placing_update_copies(pool, scene);
+    }
+    return status;
+}
+
+scaphe_status scaphe_scene_create(scaphe_tracer *tracer, const scaphe_mesh *meshes,
+                                  size_t mesh_count, scaphe_scene **scene, scaphe_error *error) {
+    if (!scene) {
+        return failure(error, SCAPHE_BAD_ARGUMENT, "the place for the scene is NULL");
+    }
+    *scene = NULL;
+    if (!tracer || (mesh_count && !meshes)) {
+        return failure(error, SCAPHE_BAD_ARGUMENT, "%s NULL",
+                       tracer ? "the meshes are" : "the tracer is");
+    }
+    const scaphe_allocator *allocator = &tracer->allocator;
+    scaphe_scene *made = memory_allocate(allocator, 1, sizeof *made);
+    if (!made) {
+        return failure(error, SCAPHE_OUT_OF_MEMORY, "out of memory for the scene");
+    }
+    *made = (scaphe_scene){.allocator = *allocator};
+    made->meshes = memory_allocate(allocator, mesh_count, sizeof(mesh_record));
+    scaphe_mesh *checked = memory_allocate(allocator, mesh_count, sizeof(scaphe_mesh));
+    scaphe_status status =
+        made->meshes && checked
+            ? record_meshes(tracer->pool, made, meshes, mesh_count, checked, error)
+            : failure(error, SCAPHE_OUT_OF_MEMORY, "out of memory for %zu meshes", mesh_count);
+    status = status ? status : fill_scene(tracer->pool, made, checked, error);
+    memory_release(allocator, checked);
+    if (status) {
+        scaphe_scene_destroy(made);
+        return status;
+    }
+    *scene = made;
+    return SCAPHE_OK;
+}
+
+void scaphe_scene_destroy(scaphe_scene *scene) {
+    if (!scene) {
+        return;
+    }
+    scaphe_allocator allocator = scene->allocator;
+    for (size_t i = 0; i < scene->mesh_count; i++) {
+        local_soup_release(&allocator, &scene->meshes[i].own);
+        prepared_mesh_release(&allocator, &scene->meshes[i].prepared);
+        memory_release(&allocator, scene->meshes[i].placements.data);
+    }
+    memory_release(&allocator, scene->meshes);
+    cutout_table_release(&allocator, &scene->cutouts);
+    prepared_mesh_release(&allocator, &scene->fixed);
+    memory_release(&allocator, scene->instance_memory.data);
+    local_soup_release(&allocator, &scene->moving);
+    memory_release(&allocator, scene);
+}
+
+void scaphe_scene_origin(const scaphe_scene *scene, double origin[3]) {
+    memcpy(origin, scene->origin, sizeof scene->origin);
+}
+
+static scaphe_status check_change(const scaphe_tracer *tracer, const scaphe_scene *scene,
+                                  size_t mesh, scaphe_error *error) {
+    if (!tracer || !scene) {
+        return failure(error, SCAPHE_BAD_ARGUMENT, "the %s is NULL", tracer ? "scene" : "tracer");
+    }
+    if (mesh >= scene->mesh_count) {
+        return failure(error, SCAPHE_BAD_ARGUMENT, "there is no mesh %zu; the scene has %zu", mesh,
+                       scene->mesh_count);
+    }
+    return SCAPHE_OK;
+}
+
+scaphe_status scaphe_scene_set_vertices(scaphe_tracer *tracer, scaphe_scene *scene, size_t mesh,
+                                        const scaphe_points *vertices, scaphe_error *error) {
+    scaphe_status status = check_change(tracer, scene, mesh, error);
+    if (status) {
+        return status;
+    }
+    mesh_record *record = &scene->meshes[mesh];
+    if (!record->is_moving) {
+        return failure(error, SCAPHE_BAD_ARGUMENT, "mesh %zu was not created as moving", mesh);
+    }
+    if (!vertices) {
+        return failure(error, SCAPHE_BAD_ARGUMENT, "mesh %zu: the vertices are NULL", mesh);
+    }
+    if (vertices->count != record->size.vertices) {
+        return failure(error, SCAPHE_BAD_ARGUMENT, "mesh %zu has %zu vertices, not %zu", mesh,
+                       record->size.vertices, vertices->count);
+    }
+    scaphe_points checked;
+    status = mesh_check_vertices(tracer->pool, mesh, vertices, &checked, error);
+    if (status) {
+        return status;
+    }
+    if (!record->is_placed) {
+        local_soup_write_vertices(tracer->pool, &scene->moving, record->start, &checked,
+                                  scene->origin);
+        return SCAPHE_OK;
+    }
+    box bounds = local_bounds(&checked, record->origin);
+    status = placing_accept_bounds(scene, mesh, bounds, error);
+    if (!status) {
+        record->bounds = bounds;
+        local_soup_write_vertices(tracer->pool, &record->own, (soup_size){0}, &checked,
+                                  record->origin);
+        placing_update_copied_vertices(tracer->pool, scene, mesh);
+    }
+    return status;
+}
+
+scaphe_status scaphe_scene_set_placements(scaphe_tracer *tracer, scaphe_scene *scene, size_t mesh,
+                                          const scaphe_placement *placements, size_t count,
+                                          scaphe_error *error) {
+    scaphe_status status = check_change(tracer, scene, mesh, error);
+    if (status) {
+        return status;
+    }
+    mesh_record *record = &scene->meshes[mesh];
+    if (!record->is_placed) {
+        return failure(error, SCAPHE_BAD_ARGUMENT, "mesh %zu was not created with placements",
+                       mesh);
+    }
+    status = mesh_check_placements(mesh, placements, count, error);
+    status = status ? status : placing_accept(scene, mesh, placements, count, error);
+    if (status) {
+        return status;
+    }
+    size_t old_count = record->placement_count;
+    record->placement_count = count;
+    status = record->is_moving ? placing_reserve_copies(scene, error)
+                               : placing_reserve_instances(scene, error);
+    if (status) {
+        record->placement_count = old_count;
+        return status;
+    }
+    placing_store(scene, mesh, placements, count);
+    if (!record->is_moving) {
+        placing_update_instances(tracer->pool, scene);
+    } else if (count != old_count) {
+        placing_update_copies(tracer->pool, scene);
+    } else {
+        placing_update_copied_vertices(tracer->pool, scene, mesh);
+    }
+    return SCAPHE_OK;
+}

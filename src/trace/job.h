@@ -1,0 +1,135 @@
+// What the passes of one trace share. docs/architecture.md describes them:
+//
+//  1. Deal receivers: each chunk of the input is cut into packets and sorted by region.
+//  2. Deal triangles: each chunk of the moving triangles is listed under the regions it touches.
+//  3. Trace slabs: each region's packets become a small tree, and its triangles stream past it.
+#ifndef SCAPHE_TRACE_JOB_H
+#define SCAPHE_TRACE_JOB_H
+
+#include "core/numbers.h"
+#include "trace/casters/scene.h"
+#include "trace/curve.h"
+#include "trace/regions.h"
+
+#include <stdatomic.h>
+
+enum {
+    CHUNK_RECEIVERS = 8192,
+    CHUNK_PACKETS = CHUNK_RECEIVERS / LANES,
+    CHUNK_CLUSTERS = 256,
+    MAX_SLAB_PACKETS = LANES * LANES * LANES,
+};
+
+// A rectangle in a face's view. With receivers in it, `z` is the greatest of theirs; with casters,
+// nothing at or before `z` is in their shadow.
+typedef struct light_box {
+    float low_u, low_v, high_u, high_v, z;
+} light_box;
+
+// Up to 16 receivers that lie close together in the light's view.
+typedef struct packet {
+    light_box bounds;
+    float largest_z; // in magnitude
+    uint32_t first;  // its first receiver, or its place in the slab's order of singles
+    uint16_t live;   // a bit for each lane that may yet be lit
+    bool of_singles;
+} packet;
+
+// A receiver whose neighbours in the input lie too far off to share a packet.
+typedef struct single {
+    float position[3]; // in its face's coordinates
+    uint32_t receiver;
+} single;
+
+// Where each region's entries start in a chunk's part of an array; the next region's start ends them.
+typedef uint16_t region_starts[MAX_REGIONS + 1];
+
+// Some of 16 consecutive moving triangles.
+typedef struct dealt_cluster {
+    uint16_t cluster; // within its chunk
+    uint16_t lanes;
+} dealt_cluster;
+
+typedef struct region_tally {
+    light_box bounds;
+    uint32_t packets, singles;
+} region_tally;
+
+// As much of a region as one worker takes at once.
+typedef struct slab_range {
+    uint32_t region;
+    uint32_t first_packet, packet_count, first_single, single_count;
+} slab_range;
+
+// Sixteen of them, as rows.
+typedef struct light_boxes {
+    alignas(64) float low_u[LANES];
+    float low_v[LANES], high_u[LANES], high_v[LANES], z[LANES];
+} light_boxes;
+
+typedef struct trace_job {
+    const scaphe_scene *scene;
+    const curve_table *curve;
+    local_light light;
+    scaphe_points positions, normals; // `normals.data` may be NULL
+    uint8_t *shadows;
+    region_map regions;
+
+    size_t receiver_chunk_count;
+    packet *packets;
+    single *singles;
+    region_starts *packet_starts, *single_starts;
+    region_tally (*tallies)[MAX_REGIONS]; // per worker
+    atomic_bool has_bad_receiver;
+
+    size_t triangle_chunk_count;
+    light_boxes region_boxes[MAX_REGIONS / LANES];
+    unsigned face_regions[FACE_COUNT][MAX_REGIONS / LANES]; // a bit for each with any receiver
+    unsigned used_faces;
+    dealt_cluster *dealt;
+    size_t dealt_per_chunk;
+    region_starts *dealt_starts;
+
+    slab_range *slabs;
+    size_t slab_capacity; // in packets
+
+    char *worker_memory;
+    size_t worker_size;
+} trace_job;
+
+// The passes, compiled for one instruction set. Each task's user is the trace_job.
+typedef struct trace_kernel {
+    size_t (*worker_size)(const trace_job *job);
+    job_task *deal_receivers, *deal_triangles, *trace_slab;
+} trace_kernel;
+
+extern const trace_kernel kernel_scalar, kernel_sse2, kernel_avx2, kernel_avx512, kernel_neon;
+
+static inline char *worker_memory(const trace_job *job, int worker) {
+    return job->worker_memory + (size_t)worker * job->worker_size;
+}
+
+static const light_box NO_RECEIVERS = {INFINITY, INFINITY, -INFINITY, -INFINITY, -INFINITY};
+
+static inline void light_box_join(light_box *restrict sum, const light_box *restrict other) {
+    sum->low_u = min_float(sum->low_u, other->low_u);
+    sum->low_v = min_float(sum->low_v, other->low_v);
+    sum->high_u = max_float(sum->high_u, other->high_u);
+    sum->high_v = max_float(sum->high_v, other->high_v);
+    sum->z = max_float(sum->z, other->z);
+}
+
+static inline void light_boxes_set(light_boxes *boxes, size_t lane, light_box bounds) {
+    boxes->low_u[lane] = bounds.low_u;
+    boxes->low_v[lane] = bounds.low_v;
+    boxes->high_u[lane] = bounds.high_u;
+    boxes->high_v[lane] = bounds.high_v;
+    boxes->z[lane] = bounds.z;
+}
+
+static inline light_box light_boxes_get(const light_boxes *boxes, size_t lane) {
+    return (light_box){boxes->low_u[lane], boxes->low_v[lane], boxes->high_u[lane],
+                       boxes->high_v[lane], boxes->z[lane]};
+}
+
+#endif

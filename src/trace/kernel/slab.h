@@ -1,0 +1,245 @@
+// The irregular z-buffer of one slab: packets in curve order, 16 to a group, 16 groups to a block.
+// A receiver drops out once it is shadowed, and the boxes above it shrink.
+#ifndef SCAPHE_TRACE_KERNEL_SLAB_H
+#define SCAPHE_TRACE_KERNEL_SLAB_H
+
+#include "trace/kernel/frusta.h"
+
+typedef struct packet_group {
+    light_boxes boxes;
+    uint32_t live[LANES]; // each packet's lanes
+} packet_group;
+
+typedef struct group_state {
+    uint16_t fitted; // the packets that were live when the group's box was made
+    bool is_read;
+} group_state;
+
+typedef struct slab_tree {
+    const trace_job *job;
+    const light_face *face;
+    vector_source source;
+    light_box bounds;
+    receiver_reach reach;
+    size_t packet_count, single_count, group_count;
+    bool is_sorted; // put off until some triangle comes near
+
+    packet *packets;
+    uint32_t *packet_order;
+    uint32_t *singles; // their places in the job's array
+    float (*points)[2];
+    uint32_t *order, *spare;
+
+    receiver_rows *rows;
+    packet_group *groups;
+    group_state *states;
+    light_boxes *blocks; // the groups' boxes
+    light_boxes root;    // the blocks' boxes
+} slab_tree;
+
+static void carve_slab(const trace_job *job, carver *from, slab_tree *slab) {
+    size_t packets = job->slab_capacity, groups = divide_up(packets, LANES);
+    slab->packets = carve(from, packets, sizeof(packet));
+    slab->packet_order = carve(from, packets, sizeof(uint32_t));
+    slab->groups = carve(from, groups, sizeof(packet_group));
+    slab->states = carve(from, groups, sizeof(group_state));
+    slab->blocks = carve(from, divide_up(groups, LANES), sizeof(light_boxes));
+    slab->singles = carve(from, packets * LANES, sizeof(uint32_t));
+
+    // Sorting is over before any receiver is read into its row.
+    carver sorting = *from;
+    slab->rows = carve(from, packets, sizeof(receiver_rows));
+    slab->points = carve(&sorting, packets * LANES, sizeof(float[2]));
+    slab->order = carve(&sorting, packets * LANES, sizeof(uint32_t));
+    slab->spare = carve(&sorting, packets * LANES, sizeof(uint32_t));
+    from->used = max_size(from->used, sorting.used);
+}
+
+// Lists the places of a region's entries, from its `skip`th, in an array with `per_chunk` for each.
+static void list_places(const trace_job *job, const region_starts *starts, size_t per_chunk,
+                        uint32_t region, size_t skip, size_t count, uint32_t *places) {
+    for (size_t chunk = 0; count && chunk < job->receiver_chunk_count; chunk++) {
+        size_t first = starts[chunk][region], length = starts[chunk][region + 1] - first;
+        size_t skipped = min_size(skip, length), taken = min_size(count, length - skipped);
+        for (size_t i = 0; i < taken; i++) {
+            *places++ = (uint32_t)(chunk * per_chunk + first + skipped + i);
+        }
+        skip -= skipped;
+        count -= taken;
+    }
+}
+
+INLINE void add_to_bounds(slab_tree *slab, const packet *one) {
+    light_box_join(&slab->bounds, &one->bounds);
+    slab->reach.z = max_float(slab->reach.z, one->largest_z);
+}
+
+static void open_slab(slab_tree *slab, const trace_job *job, slab_range range) {
+    slab->job = job;
+    slab->face = &job->light.faces[job->regions.face[range.region]];
+    slab->source = source_of(job->positions, job->scene->origin);
+    slab->bounds = NO_RECEIVERS;
+    slab->reach.z = 0;
+    slab->packet_count = range.packet_count;
+    slab->single_count = range.single_count;
+    slab->is_sorted = false;
+
+    list_places(job, (const region_starts *)job->packet_starts, CHUNK_PACKETS, range.region,
+                range.first_packet, range.packet_count, slab->packet_order);
+    for (size_t i = 0; i < slab->packet_count; i++) {
+        slab->packets[i] = job->packets[slab->packet_order[i]];
+        add_to_bounds(slab, &slab->packets[i]);
+    }
+    list_places(job, (const region_starts *)job->single_starts, CHUNK_RECEIVERS, range.region,
+                range.first_single, range.single_count, slab->singles);
+    for (size_t i = slab->single_count; i % LANES; i++) {
+        slab->singles[i] = slab->singles[i - 1];
+    }
+    for (size_t first = 0; first < slab->single_count; first += LANES) {
+        receiver_rows seen;
+        see_singles(slab->face, job->singles, slab->singles + first, &seen);
+        packet all = packet_around(&seen, ALL_LANES);
+        add_to_bounds(slab, &all);
+        for (size_t lane = 0; lane < LANES; lane++) {
+            slab->points[first + lane][0] = seen.u[lane];
+            slab->points[first + lane][1] = seen.v[lane];
+        }
+    }
+    light_box bounds = slab->bounds = widened(slab->face, slab->bounds, slab->reach.z);
+    slab->reach.uv = max_float(max_float(-bounds.low_u, bounds.high_u),
+                               max_float(-bounds.low_v, bounds.high_v));
+}
+
+static void pack_singles(slab_tree *slab) {
+    size_t count = slab->single_count;
+    curve_sort(slab->job->curve, (const float(*)[2])slab->points, count, slab->order, slab->spare);
+    for (size_t i = 0; i < count; i++) {
+        slab->spare[i] = slab->singles[slab->order[i]];
+    }
+    memcpy(slab->singles, slab->spare, count * sizeof *slab->singles);
+    for (size_t first = 0; first < count; first += LANES) {
+        receiver_rows seen;
+        see_singles(slab->face, slab->job->singles, slab->singles + first, &seen);
+        packet *made = &slab->packets[slab->packet_count++];
+        *made = packet_around(&seen, (1U << min_size(LANES, count - first)) - 1);
+        made->first = (uint32_t)first;
+        made->of_singles = true;
+    }
+}
+
+INLINE unsigned live_packets(const packet_group *group) {
+    unsigned packets = 0;
+    FOR_EACH_PART(lane) {
+        packets |= mask_bits(wide_nonzero(group->live + lane)) << lane;
+    }
+    return packets;
+}
+
+// Shrinks the boxes of groups, blocks and the slab to the packets that are still live.
+static void fit_slab(slab_tree *slab) {
+    size_t block_count = divide_up(slab->group_count, LANES);
+    for (size_t block = 0; block < block_count; block++) {
+        bool has_changed = false;
+        for (size_t i = block * LANES; i < min_size((block + 1) * LANES, slab->group_count); i++) {
+            unsigned live = live_packets(&slab->groups[i]);
+            if (live != slab->states[i].fitted) {
+                slab->states[i].fitted = (uint16_t)live;
+                light_boxes_set(&slab->blocks[block], i % LANES,
+                                box_around_receivers(&slab->groups[i].boxes, live));
+                has_changed = true;
+            }
+        }
+        if (has_changed) {
+            light_boxes_set(&slab->root, block,
+                            box_around_receivers(&slab->blocks[block], ALL_LANES));
+        }
+    }
+    slab->bounds = box_around_receivers(&slab->root, ALL_LANES);
+}
+
+static void clear_boxes(light_boxes *boxes) {
+    FOR_EACH_PART(lane) {
+        wide_box_store(boxes, lane, wide_box_splat(NO_RECEIVERS));
+    }
+}
+
+static void sort_slab(slab_tree *slab) {
+    pack_singles(slab);
+    size_t count = slab->packet_count;
+    for (size_t i = 0; i < count; i++) {
+        light_box bounds = slab->packets[i].bounds;
+        slab->points[i][0] = bounds.low_u + bounds.high_u;
+        slab->points[i][1] = bounds.low_v + bounds.high_v;
+    }
+    curve_sort(slab->job->curve, (const float(*)[2])slab->points, count, slab->packet_order,
+               slab->spare);
+
+    slab->group_count = divide_up(count, LANES);
+    slab->groups[slab->group_count - 1] = (packet_group){0};
+    for (size_t i = 0; i < count; i++) {
+        const packet *one = &slab->packets[slab->packet_order[i]];
+        packet_group *group = &slab->groups[i / LANES];
+        light_boxes_set(&group->boxes, i % LANES, widened(slab->face, one->bounds, one->largest_z));
+        group->live[i % LANES] = one->live;
+    }
+    memset(slab->states, 0, slab->group_count * sizeof *slab->states);
+    clear_boxes(&slab->blocks[(slab->group_count - 1) / LANES]);
+    clear_boxes(&slab->root);
+    fit_slab(slab);
+    slab->is_sorted = true;
+}
+
+static void read_group(slab_tree *slab, size_t group) {
+    size_t end = min_size((group + 1) * LANES, slab->packet_count);
+    for (size_t i = group * LANES; i < end; i++) {
+        const packet *one = &slab->packets[slab->packet_order[i]];
+        if (!one->of_singles) {
+            prefetch_run(&slab->source, one->first);
+        }
+    }
+    for (size_t i = group * LANES; i < end; i++) {
+        const packet *one = &slab->packets[slab->packet_order[i]];
+        if (one->of_singles) {
+            see_singles(slab->face, slab->job->singles, slab->singles + one->first, &slab->rows[i]);
+        } else {
+            vector_rows in_scene;
+            read_run(&slab->source, one->first, &in_scene);
+            see_run(slab->face, &in_scene, &slab->rows[i]);
+        }
+    }
+    slab->states[group].is_read = true;
+}
+
+// Whether a box of casters may shadow any packet that is still live.
+INLINE bool reaches_live_packet(const slab_tree *slab, light_box caster) {
+    FOR_EACH_BIT(block, receivers_reached(caster, &slab->root)) {
+        FOR_EACH_BIT(i, receivers_reached(caster, &slab->blocks[block])) {
+            const packet_group *group = &slab->groups[block * LANES + i];
+            if (receivers_reached(caster, &group->boxes) & live_packets(group)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// Writes the answers.
+static void close_slab(const slab_tree *slab) {
+    for (size_t group = 0; slab->is_sorted && group < slab->group_count; group++) {
+        size_t end = slab->states[group].is_read ? (group + 1) * LANES : 0;
+        for (size_t i = group * LANES; i < min_size(end, slab->packet_count); i++) {
+            const packet *one = &slab->packets[slab->packet_order[i]];
+            unsigned blocked = one->live & ~slab->groups[group].live[i % LANES];
+            if (one->of_singles) {
+                FOR_EACH_BIT(lane, blocked) {
+                    const single *dark = &slab->job->singles[slab->singles[one->first + lane]];
+                    slab->job->shadows[dark->receiver] = SCAPHE_BLOCKED;
+                }
+            } else if (blocked) {
+                darken_run(slab->job, one->first, blocked, SCAPHE_BLOCKED);
+            }
+        }
+    }
+}
+
+#endif

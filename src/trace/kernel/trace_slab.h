@@ -1,0 +1,148 @@
+// The third pass: finds a slab's triangles, prepared and moving, and streams them past it.
+#ifndef SCAPHE_TRACE_KERNEL_TRACE_SLAB_H
+#define SCAPHE_TRACE_KERNEL_TRACE_SLAB_H
+
+#include "trace/kernel/rays.h"
+#include "trace/kernel/stream.h"
+
+// With more prepared clusters than this for each packet, single rays cost less than streaming.
+enum { CLUSTERS_PER_PACKET = 6 };
+
+typedef struct candidate {
+    light_box seen;
+    uint32_t instance, cluster;
+} candidate;
+
+typedef struct slab_worker {
+    stream *flow;
+    candidate *candidates;
+    size_t candidate_count;
+    size_t budget; // of nodes and clusters
+} slab_worker;
+
+static slab_worker carve_slab_worker(const trace_job *job, carver *from) {
+    slab_worker worker = {.flow = carve(from, 1, sizeof(stream))};
+    worker.candidates =
+        carve(from, job->scene->instance_count ? job->slab_capacity * CLUSTERS_PER_PACKET + LANES : 0,
+              sizeof(candidate));
+    carve_slab(job, from, worker.flow ? &worker.flow->slab : &(slab_tree){0});
+    return worker;
+}
+
+// Lists the clusters whose boxes reach the slab's. Returns false if they are too many. `copy` is
+// NULL among the nodes over the instances.
+static bool list_candidates(slab_worker *worker, const instance *copy, uint32_t index) {
+    const slab_tree *slab = &worker->flow->slab;
+    const scaphe_scene *scene = slab->job->scene;
+    const box_node *node = copy ? &copy->mesh->nodes[index] : &scene->instance_nodes[index];
+    light_boxes seen;
+    unsigned children =
+        project_children(slab->face, node, copy && copy->is_placed ? &copy->placement : NULL, &seen);
+    FOR_EACH_BIT(i, children & casters_reaching(&seen, slab->bounds)) {
+        uint32_t child = node->child[i];
+        if (!worker->budget--) {
+            return false;
+        }
+        if (!(node->leaves >> i & 1)) {
+            if (!list_candidates(worker, copy, child)) {
+                return false;
+            }
+        } else if (copy) {
+            worker->candidates[worker->candidate_count++] =
+                (candidate){light_boxes_get(&seen, i), (uint32_t)(copy - scene->instances), child};
+        } else if (!list_candidates(worker, &scene->instances[child], 0)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void stream_prepared(slab_worker *worker) {
+    stream *flow = worker->flow;
+    slab_tree *slab = &flow->slab;
+    worker->budget =
+        (slab->packet_count + divide_up(slab->single_count, LANES)) * CLUSTERS_PER_PACKET + LANES;
+    if (!list_candidates(worker, NULL, 0)) {
+        trace_rays(slab);
+        return;
+    }
+    const instance *instances = slab->job->scene->instances;
+    COUNT(candidates, worker->candidate_count);
+    for (size_t i = 0; i < worker->candidate_count && !is_all_dark(flow); i++) {
+        const candidate *next = &worker->candidates[i];
+        if (i + 2 < worker->candidate_count) {
+            const char *later = (const char *)&instances[next[2].instance].mesh->clusters[next[2].cluster];
+            for (size_t line = 0; line < sizeof(cluster); line += CACHE_LINE) {
+                __builtin_prefetch(later + line);
+            }
+        }
+        if (slab->is_sorted && !reaches_live_packet(slab, next->seen)) {
+            continue;
+        }
+        cluster placed;
+        unsigned lanes;
+        const cluster *in_scene =
+            cluster_of(&instances[next->instance], next->cluster, &placed, next_held(flow), &lanes);
+        stream_cluster(flow, in_scene, lanes);
+    }
+}
+
+// `triangles` has room for 16.
+static void stream_some_moving(stream *flow, uint32_t *triangles, size_t count) {
+    const local_soup *soup = &flow->slab.job->scene->moving;
+    for (size_t lane = count; lane < LANES; lane++) {
+        triangles[lane] = triangles[0];
+    }
+    frusta *shadows = next_held(flow);
+    const uint32_t *cutouts = soup->cutouts.data;
+    shadows->cutouts = cutouts ? shadows->own_cutouts : NULL;
+    for (size_t lane = 0; cutouts && lane < LANES; lane++) {
+        shadows->own_cutouts[lane] = cutouts[triangles[lane]];
+    }
+    cluster in_scene;
+    gather_cluster(soup, triangles, &in_scene);
+    stream_cluster(flow, &in_scene, (1U << count) - 1);
+}
+
+static void stream_moving(stream *flow, uint32_t region) {
+    enum { WAITING = 16 * LANES };
+    const trace_job *job = flow->slab.job;
+    uint32_t triangles[WAITING + 2 * LANES];
+    size_t count = 0;
+    for (size_t chunk = 0; chunk < job->triangle_chunk_count && !is_all_dark(flow); chunk++) {
+        const dealt_cluster *dealt = job->dealt + chunk * job->dealt_per_chunk;
+        const uint16_t *starts = job->dealt_starts[chunk];
+        for (size_t i = starts[region]; i < starts[region + 1]; i++) {
+            uint32_t first = (uint32_t)(chunk * CHUNK_CLUSTERS + dealt[i].cluster) * LANES;
+            count = (size_t)(emit_lanes(triangles + count, dealt[i].lanes, first) - triangles);
+            if (count >= WAITING) {
+                for (size_t done = 0; done < WAITING; done += LANES) {
+                    stream_some_moving(flow, triangles + done, LANES);
+                }
+                memcpy(triangles, triangles + WAITING, LANES * sizeof *triangles);
+                count -= WAITING;
+            }
+        }
+    }
+    for (size_t done = 0; done < count; done += LANES) {
+        stream_some_moving(flow, triangles + done, min_size(LANES, count - done));
+    }
+}
+
+static void trace_slab(void *user, size_t index, int worker_index) {
+    const trace_job *job = user;
+    slab_worker worker = carve_slab_worker(job, &(carver){worker_memory(job, worker_index)});
+    stream *flow = worker.flow;
+    flow->held_count = flow->group_pair_count = flow->newly_dark = 0;
+    open_slab(&flow->slab, job, job->slabs[index]);
+    COUNT(packets, flow->slab.packet_count);
+    COUNT(singles, flow->slab.single_count);
+    if (job->scene->instance_count) {
+        stream_prepared(&worker);
+    }
+    stream_moving(flow, job->slabs[index].region);
+    test_groups(flow);
+    close_slab(&flow->slab);
+}
+
+#endif
