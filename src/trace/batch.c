@@ -57,8 +57,7 @@ static void add_light(void *user, size_t first, size_t end) {
     const scaphe_batch *batch = work.batch;
     double weight = batch->weights ? batch->weights[work.light] : 1;
     for (size_t i = first; batch->sums && i < end; i++) {
-        double share =
-            batch->cosine ? cosine_of(&batch->lights[work.light], work.receivers, i) : 1;
+        double share = batch->cosine ? cosine_of(&batch->lights[work.light], work.receivers, i) : 1;
         batch->sums[i] += work.shadows[i] == SCAPHE_LIT ? weight * share : 0;
     }
     size_t row = divide_up(batch->light_count, 8);

@@ -41,7 +41,8 @@ typedef struct single {
     uint32_t receiver;
 } single;
 
-// Where each region's entries start in a chunk's part of an array; the next region's start ends them.
+// Where each region's entries start in a chunk's part of an array; the next region's start ends
+// them.
 typedef uint16_t region_starts[MAX_REGIONS + 1];
 
 // Some of 16 consecutive moving triangles.

@@ -42,7 +42,8 @@ static void split(region_map *map, int node, int depth, size_t regions, sort_ite
     float width = high[0] - low[0], height = high[1] - low[1];
     if (regions <= 1) {
         map->nodes[node] = (region_node){INFINITY, 0, (uint8_t)node, (uint8_t)map->region_count};
-        map->widest_packet[map->region_count++] = count > 1 ? (width + height) * TUNE("LOOSE", 0.125F) : 0;
+        map->widest_packet[map->region_count++] =
+            count > 1 ? (width + height) * TUNE("LOOSE", 0.125F) : 0;
         map->depth = depth > map->depth ? depth : map->depth;
         return;
     }

@@ -36,7 +36,9 @@ static size_t wanted_region_count(const scaphe_tracer *tracer, const trace_job *
                        job->scene->moving.size.triangles;
     size_t for_threads = min_size(min_size((receivers + triangles) / LEAST_TASK, receivers / 128),
                                   8 * (size_t)tracer->thread_count);
-    return min_size(max_size(max_size(receivers / (size_t)TUNE("REGION", REGION_RECEIVERS), for_threads), 1), MAX_REGIONS);
+    return min_size(
+        max_size(max_size(receivers / (size_t)TUNE("REGION", REGION_RECEIVERS), for_threads), 1),
+        MAX_REGIONS);
 }
 
 // Returns the scratch for the region map's samples.

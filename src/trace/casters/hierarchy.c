@@ -124,7 +124,8 @@ typedef struct builder {
     atomic_size_t node_count;
 } builder;
 
-// Returns how many of the leaves go first: at least a sixteenth to each side, which bounds the depth.
+// Returns how many of the leaves go first: at least a sixteenth to each side, which bounds the
+// depth.
 static uint32_t split_leaves(const builder *build, uint32_t first, uint32_t count) {
     sort_item *items = build->items + first * build->leaf_size;
     size_t item_count =

@@ -1,4 +1,5 @@
-// Indexed triangles in local floats: all that moving meshes are, and what prepared ones are made of.
+// Indexed triangles in local floats: all that moving meshes are, and what prepared ones are made
+// of.
 #ifndef SCAPHE_TRACE_CASTERS_SOUP_H
 #define SCAPHE_TRACE_CASTERS_SOUP_H
 

@@ -38,7 +38,7 @@ INLINE mask may_shadow(wide_box caster, wide_box receivers) {
 // Which of 16 boxes of receivers one caster may shadow.
 INLINE unsigned receivers_reached(light_box caster, const light_boxes *receivers) {
     unsigned bits = 0;
-    FOR_EACH_PART(lane) {
+    FOR_EACH_PART (lane) {
         bits |= mask_bits(may_shadow(wide_box_splat(caster), wide_box_load(receivers, lane)))
                 << lane;
     }
@@ -48,7 +48,7 @@ INLINE unsigned receivers_reached(light_box caster, const light_boxes *receivers
 // Which of 16 casters may shadow one box of receivers.
 INLINE unsigned casters_reaching(const light_boxes *casters, light_box receivers) {
     unsigned bits = 0;
-    FOR_EACH_PART(lane) {
+    FOR_EACH_PART (lane) {
         bits |= mask_bits(may_shadow(wide_box_load(casters, lane), wide_box_splat(receivers)))
                 << lane;
     }
@@ -65,7 +65,7 @@ INLINE wide keep_largest(int lane, wide so_far, unsigned lanes, wide values) {
 INLINE light_box box_around(const float *low_u, const float *low_v, const float *high_u,
                             const float *high_v, const float *z, unsigned lanes, float z_range[2]) {
     wide most[6] = {0};
-    FOR_EACH_PART(lane) {
+    FOR_EACH_PART (lane) {
         most[0] = keep_largest(lane, most[0], lanes, -wide_load(low_u + lane));
         most[1] = keep_largest(lane, most[1], lanes, -wide_load(low_v + lane));
         most[2] = keep_largest(lane, most[2], lanes, wide_load(high_u + lane));
@@ -114,11 +114,11 @@ INLINE wide largest_coordinate(const extent *bounds) {
 // u or v of any receiver in its shadow.
 //
 // Sun, with M the largest coordinate: a corner's u errs by 2 M epsilon for the shear's rounding and
-// product, and by 2 M for the difference. Widening rounds by 2 M. A receiver's errs by 2 M too, plus
-// twice its own z: at most 2 M again, or else what its packet is widened by.
+// product, and by 2 M for the difference. Widening rounds by 2 M. A receiver's errs by 2 M too,
+// plus twice its own z: at most 2 M again, or else what its packet is widened by.
 //
-// Point: only |u| <= 1 matters, where a corner errs by 4 epsilon, a receiver by 3 and widening by 1.
-// A hull that comes to the light's own plane runs out of view on each side that it touches.
+// Point: only |u| <= 1 matters, where a corner errs by 4 epsilon, a receiver by 3 and widening
+// by 1. A hull that comes to the light's own plane runs out of view on each side that it touches.
 INLINE void project_hull(const light_face *face, int axis, const wide (*corners)[3], int count,
                          const extent *bounds, wide *low, wide *high) {
     wide least = {0}, most = {0}, light = wide_splat(face->light[axis]);

@@ -32,7 +32,7 @@ static receiver_dealer carve_receiver_dealer(const trace_job *job, carver *from)
 
 INLINE bool run_is_valid(const receiver_dealer *dealer, size_t first, const vector_rows *rows) {
     unsigned safe = 0;
-    FOR_EACH_PART(lane) {
+    FOR_EACH_PART (lane) {
         wide size = wide_abs(wide_load(rows->axis[0] + lane)) +
                     wide_abs(wide_load(rows->axis[1] + lane)) +
                     wide_abs(wide_load(rows->axis[2] + lane));
@@ -49,10 +49,11 @@ static unsigned lanes_facing_away(const receiver_dealer *dealer, size_t first,
     vector_rows normals;
     read_run(&dealer->normals, first, &normals);
     unsigned facing, away = facing_away(light, positions, &normals, &facing);
-    FOR_EACH_BIT(lane, lanes & ~(facing | away)) {
+    FOR_EACH_BIT (lane, lanes & ~(facing | away)) {
         double normal[3];
         point_read(&dealer->normals.points, first + lane, normal);
-        float at[3] = {positions->axis[0][lane], positions->axis[1][lane], positions->axis[2][lane]};
+        float at[3] = {positions->axis[0][lane], positions->axis[1][lane],
+                       positions->axis[2][lane]};
         if (!is_finite_vector(normal)) {
             dealer->job->has_bad_receiver = true;
         } else if (!normal_faces_light(light, normal, at)) {
@@ -84,7 +85,7 @@ INLINE int face_of_first(const local_light *light, const vector_rows *rows, unsi
 
 INLINE unsigned lanes_in_view(const light_face *face, const receiver_rows *seen) {
     unsigned lanes = 0;
-    FOR_EACH_PART(lane) {
+    FOR_EACH_PART (lane) {
         wide farthest =
             wide_max(wide_abs(wide_load(seen->u + lane)), wide_abs(wide_load(seen->v + lane)));
         lanes |= mask_bits(wide_at_most(farthest, wide_splat(1))) << lane;
@@ -101,7 +102,7 @@ static void dissolve(receiver_dealer *dealer, size_t first, const vector_rows *r
         receiver_rows seen;
         see_run(&light->faces[face], rows, &seen);
         unsigned lanes = live & (lanes_in_view(&light->faces[face], &seen) | (live & -live));
-        FOR_EACH_BIT(i, lanes) {
+        FOR_EACH_BIT (i, lanes) {
             dealer->singles[count] =
                 (single){{seen.position[0][i], seen.position[1][i], seen.position[2][i]},
                          (uint32_t)first + i};

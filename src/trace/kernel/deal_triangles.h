@@ -21,7 +21,7 @@ static triangle_dealer carve_triangle_dealer(const trace_job *job, carver *from)
 // A bit for each face of a point light's cube whose pyramid some triangle's box may enter.
 INLINE unsigned faces_touched(const local_light *light, const cluster *triangles) {
     unsigned faces = 0;
-    FOR_EACH_PART(lane) {
+    FOR_EACH_PART (lane) {
         wide low[3], high[3], gap[3];
         _Pragma("GCC unroll 3") for (int axis = 0; axis < 3; axis++) {
             wide a = wide_load(triangles->corner[0][axis] + lane);
@@ -48,7 +48,7 @@ INLINE void deal_on_face(const trace_job *job, triangle_dealer *dealer, unsigned
     light_box bounds = box_around_casters(&triangles.seen, lanes);
     for (unsigned row = 0; row * LANES < (unsigned)job->regions.region_count; row++) {
         const light_boxes *regions = &job->region_boxes[row];
-        FOR_EACH_BIT(i, receivers_reached(bounds, regions) & job->face_regions[face][row]) {
+        FOR_EACH_BIT (i, receivers_reached(bounds, regions) & job->face_regions[face][row]) {
             unsigned reaching = casters_reaching(&triangles.seen, light_boxes_get(regions, i));
             dealer->entries[dealer->count] =
                 (dealt_cluster){all.cluster, (uint16_t)(reaching & lanes)};
@@ -73,7 +73,7 @@ static void deal_triangles(void *user, size_t chunk, int worker) {
         gather_cluster(soup, triangles, &in_scene);
         dealt_cluster all = {index, (uint16_t)((1U << min_size(LANES, end - first)) - 1)};
         unsigned faces = job->light.kind == SCAPHE_SUN ? 1 : faces_touched(&job->light, &in_scene);
-        FOR_EACH_BIT(face, faces & job->used_faces) {
+        FOR_EACH_BIT (face, faces & job->used_faces) {
             deal_on_face(job, &dealer, face, &in_scene, all);
         }
     }

@@ -145,7 +145,7 @@ INLINE void set_plane(const light_face *face, frusta *out, int lane, precise3 no
 // Replaces `away` by the exact orientation in the given lanes.
 __attribute__((noinline)) static void orient_exactly(const light_face *face, const frusta *out,
                                                      int first, unsigned lanes, precise *away) {
-    FOR_EACH_BIT(i, lanes) {
+    FOR_EACH_BIT (i, lanes) {
         triangle one = triangle_at(&out->of, (unsigned)first + i);
         (*away)[i] = triangle_orientation(face, &one);
     }
@@ -198,7 +198,7 @@ static unsigned set_frusta(const light_face *face, receiver_reach reach, frusta 
                                  : set_frusta_part(face, false, reach, out, lane, part))
                    << lane;
     }
-    FOR_EACH_BIT(lane, grazing) {
+    FOR_EACH_BIT (lane, grazing) {
         out->may_be_behind[lane] = -INFINITY;
         out->surely_behind[lane] = INFINITY;
         for (int axis = 0; axis < 3; axis++) {
@@ -226,7 +226,7 @@ INLINE verdict test_frustum(const frusta *shadows, int triangle_lane, const rece
 #define OF_FRUSTUM(row) one_or_row(shadows->row, triangle_lane, lane)
 #define OF_RECEIVER(row) one_or_row(rows->row, receiver_lane, lane)
     verdict result = {0, 0};
-    FOR_EACH_PART(lane) {
+    FOR_EACH_PART (lane) {
         wide inside = {0};
         _Pragma("GCC unroll 3") for (int i = 0; i < 3; i++) {
             wide side =
@@ -278,7 +278,7 @@ __attribute__((noinline)) static unsigned settle(const scaphe_scene *scene, cons
         blocked = solid_lanes(face, &caster, &scene->cutouts.triangles[cutout_of(shadows, lane)],
                               rows, blocked);
     }
-    FOR_EACH_BIT(i, blocked & ~floats.surely) {
+    FOR_EACH_BIT (i, blocked & ~floats.surely) {
         float receiver[3] = {rows->position[0][i], rows->position[1][i], rows->position[2][i]};
         if (!triangle_blocks(face, &caster, shadows->orientation[lane] > 0 ? 1 : -1, receiver)) {
             blocked &= ~(1U << i);

@@ -54,7 +54,7 @@ static unsigned solid_lanes(const light_face *face, const triangle *caster,
     }
     const cutout_texture *texture = cutout->texture;
     unsigned solid = 0;
-    FOR_EACH_BIT(lane, lanes) {
+    FOR_EACH_BIT (lane, lanes) {
         double total = 0, u = 0, v = 0;
         for (int k = 0; k < 3; k++) {
             double weight = 0;
@@ -66,8 +66,9 @@ static unsigned solid_lanes(const light_face *face, const triangle *caster,
             u += weight * cutout->uv[k][0];
             v += weight * cutout->uv[k][1];
         }
-        size_t texel = texel_along(v / total, texture->size[1], texture->wrap[1]) * texture->size[0] +
-                       texel_along(u / total, texture->size[0], texture->wrap[0]);
+        size_t texel =
+            texel_along(v / total, texture->size[1], texture->wrap[1]) * texture->size[0] +
+            texel_along(u / total, texture->size[0], texture->wrap[0]);
         solid |= (texture->solid[texel / 8] >> texel % 8 & 1U) << lane;
     }
     return solid;

@@ -38,7 +38,7 @@ static ray ray_of(const slab_tree *slab, const receiver_rows *rows, unsigned lan
 INLINE unsigned children_met(const ray *path, const box_node *node,
                              const local_placement *placement) {
     unsigned met = 0;
-    FOR_EACH_PART(lane) {
+    FOR_EACH_PART (lane) {
         extent bounds = child_extents(path->slab->face, node, placement, lane);
         wide enter = wide_splat(0), leave = wide_splat(path->end_time);
         _Pragma("GCC unroll 3") for (int axis = 0; axis < 3; axis++) {
@@ -78,7 +78,7 @@ static bool cluster_blocks_ray(const ray *path, const instance *copy, uint32_t i
     }
     lanes = set_frusta(slab->face, slab->reach, &shadows, lanes);
     verdict floats = test_frustum(&shadows, -1, path->rows, (int)path->lane);
-    FOR_EACH_BIT(i, floats.maybe & lanes) {
+    FOR_EACH_BIT (i, floats.maybe & lanes) {
         verdict on_one = {1U << path->lane, (floats.surely >> i & 1) << path->lane};
         if ((on_one.surely && !cutout_of(&shadows, i)) ||
             settle(slab->job->scene, slab->face, &shadows, i, path->rows, on_one)) {
@@ -94,7 +94,7 @@ static bool node_blocks_ray(const ray *path, const instance *copy, uint32_t inde
     const box_node *node = copy ? &copy->mesh->nodes[index] : &scene->instance_nodes[index];
     unsigned met = copy && copy->is_placed ? children_met(path, node, &copy->placement)
                                            : children_met(path, node, NULL);
-    FOR_EACH_BIT(i, met) {
+    FOR_EACH_BIT (i, met) {
         uint32_t child = node->child[i];
         if (!(node->leaves >> i & 1) ? node_blocks_ray(path, copy, child)
             : copy                   ? cluster_blocks_ray(path, copy, child)
@@ -114,7 +114,7 @@ static void trace_rays(slab_tree *slab) {
             read_group(slab, i / LANES);
         }
         uint32_t *live = &slab->groups[i / LANES].live[i % LANES];
-        FOR_EACH_BIT(lane, *live) {
+        FOR_EACH_BIT (lane, *live) {
             COUNT(rays, 1);
             ray path = ray_of(slab, &slab->rows[i], lane);
             *live &= ~((unsigned)node_blocks_ray(&path, NULL, 0) << lane);

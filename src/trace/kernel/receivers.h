@@ -55,7 +55,7 @@ INLINE void read_run(const vector_source *source, size_t first, vector_rows *row
         convert_run(source, first, rows);
         return;
     }
-    FOR_EACH_PART(lane) {
+    FOR_EACH_PART (lane) {
         const void *points[WIDTH];
         _Pragma("GCC unroll 16") for (int i = 0; i < WIDTH; i++) {
             points[i] = point_address(&source->points, first + (size_t)(lane + i));
@@ -96,7 +96,7 @@ INLINE void see_part(const light_face *face, const wide position[3], receiver_ro
 }
 
 INLINE void see_run(const light_face *face, const vector_rows *in_scene, receiver_rows *out) {
-    FOR_EACH_PART(lane) {
+    FOR_EACH_PART (lane) {
         wide position[3] = {wide_load(in_scene->axis[face->axis[0]] + lane),
                             wide_load(in_scene->axis[face->axis[1]] + lane),
                             wide_load(in_scene->axis[face->axis[2]] + lane) * face->z_sign};
@@ -107,7 +107,7 @@ INLINE void see_run(const light_face *face, const vector_rows *in_scene, receive
 // `order` holds 16 indices of singles.
 INLINE void see_singles(const light_face *face, const single *singles, const uint32_t *order,
                         receiver_rows *out) {
-    FOR_EACH_PART(lane) {
+    FOR_EACH_PART (lane) {
         const void *points[WIDTH];
         _Pragma("GCC unroll 16") for (int i = 0; i < WIDTH; i++) {
             points[i] = &singles[order[lane + i]];
@@ -146,7 +146,7 @@ INLINE unsigned facing_away(const local_light *light, const vector_rows *positio
                             const vector_rows *normals, unsigned *facing) {
     unsigned away = 0;
     *facing = 0;
-    FOR_EACH_PART(lane) {
+    FOR_EACH_PART (lane) {
         wide cosine = wide_splat(0), error = wide_splat(UNDERFLOW_ERROR / (6 * EPSILON));
         _Pragma("GCC unroll 3") for (int axis = 0; axis < 3; axis++) {
             wide normal = wide_load(normals->axis[axis] + lane);
@@ -164,10 +164,14 @@ INLINE unsigned facing_away(const local_light *light, const vector_rows *positio
 // Plain floats, never fused, so that every instruction set draws the same rim.
 INLINE unsigned outside_cone(const local_light *light, const vector_rows *positions) {
     unsigned outside = 0;
-    FOR_EACH_PART(lane) {
-        wide ray[3], along = wide_splat(0), across = wide_splat(0);
+    FOR_EACH_PART (lane) {
+        wide ray[3], length = wide_splat(FLT_MIN), along = wide_splat(0), across = wide_splat(0);
         for (int axis = 0; axis < 3; axis++) {
             ray[axis] = -towards_light(light, positions, axis, lane);
+            length += wide_abs(ray[axis]);
+        }
+        for (int axis = 0; axis < 3; axis++) {
+            ray[axis] *= 1 / length; // so that no square underflows
         }
         for (int i = 0; i < 3; i++) {
             int j = (i + 1) % 3, k = (i + 2) % 3;
@@ -192,7 +196,7 @@ INLINE uint64_t bytes_from_bits(unsigned bits) {
 INLINE void darken_run(const trace_job *job, size_t first, unsigned lanes, scaphe_shadow reason) {
     uint8_t *shadows = job->shadows + first;
     if (first + LANES > job->positions.count) {
-        FOR_EACH_BIT(lane, lanes) {
+        FOR_EACH_BIT (lane, lanes) {
             shadows[lane] = (uint8_t)reason;
         }
         return;

@@ -106,8 +106,8 @@ static void open_slab(slab_tree *slab, const trace_job *job, slab_range range) {
         }
     }
     light_box bounds = slab->bounds = widened(slab->face, slab->bounds, slab->reach.z);
-    slab->reach.uv = max_float(max_float(-bounds.low_u, bounds.high_u),
-                               max_float(-bounds.low_v, bounds.high_v));
+    slab->reach.uv =
+        max_float(max_float(-bounds.low_u, bounds.high_u), max_float(-bounds.low_v, bounds.high_v));
 }
 
 static void pack_singles(slab_tree *slab) {
@@ -129,7 +129,7 @@ static void pack_singles(slab_tree *slab) {
 
 INLINE unsigned live_packets(const packet_group *group) {
     unsigned packets = 0;
-    FOR_EACH_PART(lane) {
+    FOR_EACH_PART (lane) {
         packets |= mask_bits(wide_nonzero(group->live + lane)) << lane;
     }
     return packets;
@@ -158,7 +158,7 @@ static void fit_slab(slab_tree *slab) {
 }
 
 static void clear_boxes(light_boxes *boxes) {
-    FOR_EACH_PART(lane) {
+    FOR_EACH_PART (lane) {
         wide_box_store(boxes, lane, wide_box_splat(NO_RECEIVERS));
     }
 }
@@ -212,8 +212,8 @@ static void read_group(slab_tree *slab, size_t group) {
 
 // Whether a box of casters may shadow any packet that is still live.
 INLINE bool reaches_live_packet(const slab_tree *slab, light_box caster) {
-    FOR_EACH_BIT(block, receivers_reached(caster, &slab->root)) {
-        FOR_EACH_BIT(i, receivers_reached(caster, &slab->blocks[block])) {
+    FOR_EACH_BIT (block, receivers_reached(caster, &slab->root)) {
+        FOR_EACH_BIT (i, receivers_reached(caster, &slab->blocks[block])) {
             const packet_group *group = &slab->groups[block * LANES + i];
             if (receivers_reached(caster, &group->boxes) & live_packets(group)) {
                 return true;
@@ -231,7 +231,7 @@ static void close_slab(const slab_tree *slab) {
             const packet *one = &slab->packets[slab->packet_order[i]];
             unsigned blocked = one->live & ~slab->groups[group].live[i % LANES];
             if (one->of_singles) {
-                FOR_EACH_BIT(lane, blocked) {
+                FOR_EACH_BIT (lane, blocked) {
                     const single *dark = &slab->job->singles[slab->singles[one->first + lane]];
                     slab->job->shadows[dark->receiver] = SCAPHE_BLOCKED;
                 }

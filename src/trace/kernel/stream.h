@@ -1,7 +1,8 @@
 // Triangles stream past a slab, 16 at a time. Each step down its tree queues the pairs that
 // survive, so that the loops are long and free of branches:
 //
-//     16 triangles against a group's box -> one against 16 packets' boxes -> one against 16 receivers
+//     16 triangles against a group's box -> one against 16 packets' boxes -> one against 16
+//     receivers
 #ifndef SCAPHE_TRACE_KERNEL_STREAM_H
 #define SCAPHE_TRACE_KERNEL_STREAM_H
 
@@ -33,9 +34,9 @@ INLINE void test_packets_with(stream *flow, size_t count, bool has_cutouts) {
         verdict floats = test_frustum(shadows, (int)lane, &rows[index], -1);
         unsigned was_live = *live, blocked = floats.maybe &= was_live;
         COUNT(hits, blocked != 0);
-        if (__builtin_expect(
-                (blocked & ~floats.surely) || (has_cutouts && blocked && cutout_of(shadows, lane)),
-                0)) {
+        if (__builtin_expect((blocked & ~floats.surely) ||
+                                 (has_cutouts && blocked && cutout_of(shadows, lane)),
+                             0)) {
             COUNT(doubts, 1);
             blocked = settle(slab->job->scene, slab->face, shadows, lane, &rows[index], floats);
         }
@@ -64,11 +65,11 @@ static void test_groups(stream *flow) {
         const frusta *shadows = &flow->held[(pair & 0xffff) / LANES];
         const packet_group *group = &groups[index];
         unsigned packets = 0;
-        FOR_EACH_PART(lane) {
-            packets |=
-                mask_bits(frustum_reaches(shadows, pair % LANES, wide_box_load(&group->boxes, lane)) &
-                          wide_nonzero(group->live + lane))
-                << lane;
+        FOR_EACH_PART (lane) {
+            packets |= mask_bits(frustum_reaches(shadows, pair % LANES,
+                                                 wide_box_load(&group->boxes, lane)) &
+                                 wide_nonzero(group->live + lane))
+                       << lane;
         }
         if (__builtin_expect(!states[index].is_read && packets, 0)) {
             COUNT(groups_read, 1);
@@ -117,8 +118,8 @@ static void stream_cluster(stream *flow, const cluster *in_scene, unsigned lanes
     lanes = set_frusta(slab->face, slab->reach, shadows, lanes);
     light_box bounds = box_around_casters(seen, lanes);
     uint32_t first = (uint32_t)flow->held_count * LANES;
-    FOR_EACH_BIT(block, receivers_reached(bounds, &slab->root)) {
-        FOR_EACH_BIT(i, receivers_reached(bounds, &slab->blocks[block])) {
+    FOR_EACH_BIT (block, receivers_reached(bounds, &slab->root)) {
+        FOR_EACH_BIT (i, receivers_reached(bounds, &slab->blocks[block])) {
             COUNT(group_tests, 1);
             unsigned reaching = casters_reaching(seen, light_boxes_get(&slab->blocks[block], i));
             uint32_t *end = emit_lanes(flow->group_pairs + flow->group_pair_count, reaching & lanes,

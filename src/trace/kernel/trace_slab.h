@@ -22,9 +22,9 @@ typedef struct slab_worker {
 
 static slab_worker carve_slab_worker(const trace_job *job, carver *from) {
     slab_worker worker = {.flow = carve(from, 1, sizeof(stream))};
-    worker.candidates =
-        carve(from, job->scene->instance_count ? job->slab_capacity * CLUSTERS_PER_PACKET + LANES : 0,
-              sizeof(candidate));
+    worker.candidates = carve(
+        from, job->scene->instance_count ? job->slab_capacity * CLUSTERS_PER_PACKET + LANES : 0,
+        sizeof(candidate));
     carve_slab(job, from, worker.flow ? &worker.flow->slab : &(slab_tree){0});
     return worker;
 }
@@ -36,9 +36,9 @@ static bool list_candidates(slab_worker *worker, const instance *copy, uint32_t 
     const scaphe_scene *scene = slab->job->scene;
     const box_node *node = copy ? &copy->mesh->nodes[index] : &scene->instance_nodes[index];
     light_boxes seen;
-    unsigned children =
-        project_children(slab->face, node, copy && copy->is_placed ? &copy->placement : NULL, &seen);
-    FOR_EACH_BIT(i, children & casters_reaching(&seen, slab->bounds)) {
+    unsigned children = project_children(slab->face, node,
+                                         copy && copy->is_placed ? &copy->placement : NULL, &seen);
+    FOR_EACH_BIT (i, children & casters_reaching(&seen, slab->bounds)) {
         uint32_t child = node->child[i];
         if (!worker->budget--) {
             return false;
@@ -71,7 +71,8 @@ static void stream_prepared(slab_worker *worker) {
     for (size_t i = 0; i < worker->candidate_count && !is_all_dark(flow); i++) {
         const candidate *next = &worker->candidates[i];
         if (i + 2 < worker->candidate_count) {
-            const char *later = (const char *)&instances[next[2].instance].mesh->clusters[next[2].cluster];
+            const char *later =
+                (const char *)&instances[next[2].instance].mesh->clusters[next[2].cluster];
             for (size_t line = 0; line < sizeof(cluster); line += CACHE_LINE) {
                 __builtin_prefetch(later + line);
             }

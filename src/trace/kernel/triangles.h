@@ -17,7 +17,7 @@ INLINE wide place_coordinate(const float row[4], const float point[3][LANES], in
 }
 
 static void place_cluster(const local_placement *placement, const cluster *from, cluster *to) {
-    FOR_EACH_PART(lane) {
+    FOR_EACH_PART (lane) {
         for (int corner = 0; corner < 3; corner++) {
             for (int axis = 0; axis < 3; axis++) {
                 wide_store(to->corner[corner][axis] + lane,
@@ -29,7 +29,7 @@ static void place_cluster(const local_placement *placement, const cluster *from,
 
 INLINE void gather_cluster(const local_soup *soup, const uint32_t triangles[LANES], cluster *to) {
     for (int corner = 0; corner < 3; corner++) {
-        FOR_EACH_PART(lane) {
+        FOR_EACH_PART (lane) {
             const void *points[WIDTH];
             _Pragma("GCC unroll 16") for (int i = 0; i < WIDTH; i++) {
                 points[i] = local_soup_corner(soup, triangles[lane + i], corner);
@@ -51,7 +51,7 @@ INLINE void gather_cluster(const local_soup *soup, const uint32_t triangles[LANE
 // radius leaves room for the sum's rounding.
 INLINE unsigned project_triangles(const light_face *face, const cluster *in_scene, casters *out) {
     unsigned ahead = 0;
-    FOR_EACH_PART(lane) {
+    FOR_EACH_PART (lane) {
         wide corners[3][3];
         extent bounds;
         _Pragma("GCC unroll 3") for (int axis = 0; axis < 3; axis++) {
@@ -103,7 +103,7 @@ INLINE extent child_extents(const light_face *face, const box_node *node,
 INLINE unsigned project_children(const light_face *face, const box_node *node,
                                  const local_placement *placement, light_boxes *seen) {
     unsigned ahead = 0;
-    FOR_EACH_PART(lane) {
+    FOR_EACH_PART (lane) {
         extent bounds = child_extents(face, node, placement, lane);
 
         // Four corners are enough, since u does not depend on y, nor v on x.

@@ -4,13 +4,13 @@ enum { WIDTH = 8, PRECISE_WIDTH = 4 };
 
 #include "trace/simd/vector_masks.h"
 
-#define wide_min _mm256_min_ps
-#define wide_max _mm256_max_ps
-#define wide_fma _mm256_fmadd_ps
+#define wide_min(a, b) ((wide)_mm256_min_ps(a, b))
+#define wide_max(a, b) ((wide)_mm256_max_ps(a, b))
+#define wide_fma(a, b, c) ((wide)_mm256_fmadd_ps(a, b, c))
 #define wide_interleave_low _mm256_unpacklo_ps
 #define wide_interleave_high _mm256_unpackhi_ps
-#define precise_max _mm256_max_pd
-#define precise_fma _mm256_fmadd_pd
+#define precise_max(a, b) ((precise)_mm256_max_pd(a, b))
+#define precise_fma(a, b, c) ((precise)_mm256_fmadd_pd(a, b, c))
 
 INLINE unsigned mask_bits(mask lanes) {
     return (unsigned)_mm256_movemask_ps((__m256)lanes);

@@ -6,13 +6,13 @@ typedef float wide __attribute__((vector_size(64)));
 typedef double precise __attribute__((vector_size(64)));
 typedef __mmask16 mask;
 
-#define wide_min _mm512_min_ps
-#define wide_max _mm512_max_ps
-#define wide_fma _mm512_fmadd_ps
+#define wide_min(a, b) ((wide)_mm512_min_ps(a, b))
+#define wide_max(a, b) ((wide)_mm512_max_ps(a, b))
+#define wide_fma(a, b, c) ((wide)_mm512_fmadd_ps(a, b, c))
 #define wide_interleave_low _mm512_unpacklo_ps
 #define wide_interleave_high _mm512_unpackhi_ps
-#define precise_max _mm512_max_pd
-#define precise_fma _mm512_fmadd_pd
+#define precise_max(a, b) ((precise)_mm512_max_pd(a, b))
+#define precise_fma(a, b, c) ((precise)_mm512_fmadd_pd(a, b, c))
 
 INLINE mask wide_less(wide a, wide b) {
     return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ);

@@ -4,13 +4,13 @@ enum { WIDTH = 4, PRECISE_WIDTH = 2 };
 
 #include "trace/simd/vector_masks.h"
 
-#define wide_min vminq_f32
-#define wide_max vmaxq_f32
-#define wide_fma(a, b, c) vfmaq_f32(c, a, b)
+#define wide_min(a, b) ((wide)vminq_f32(a, b))
+#define wide_max(a, b) ((wide)vmaxq_f32(a, b))
+#define wide_fma(a, b, c) ((wide)vfmaq_f32(c, a, b))
 #define wide_interleave_low vzip1q_f32
 #define wide_interleave_high vzip2q_f32
-#define precise_max vmaxq_f64
-#define precise_fma(a, b, c) vfmaq_f64(c, a, b)
+#define precise_max(a, b) ((precise)vmaxq_f64(a, b))
+#define precise_fma(a, b, c) ((precise)vfmaq_f64(c, a, b))
 
 INLINE unsigned mask_bits(mask lanes) {
     return vaddvq_u32((uint32x4_t)(lanes & (mask){1, 2, 4, 8}));

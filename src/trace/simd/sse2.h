@@ -4,12 +4,12 @@ enum { WIDTH = 4, PRECISE_WIDTH = 2 };
 
 #include "trace/simd/vector_masks.h"
 
-#define wide_min _mm_min_ps
-#define wide_max _mm_max_ps
+#define wide_min(a, b) ((wide)_mm_min_ps(a, b))
+#define wide_max(a, b) ((wide)_mm_max_ps(a, b))
 #define wide_fma(a, b, c) ((a) * (b) + (c))
 #define wide_interleave_low _mm_unpacklo_ps
 #define wide_interleave_high _mm_unpackhi_ps
-#define precise_max _mm_max_pd
+#define precise_max(a, b) ((precise)_mm_max_pd(a, b))
 #define precise_fma(a, b, c) ((a) * (b) + (c))
 
 INLINE unsigned mask_bits(mask lanes) {
