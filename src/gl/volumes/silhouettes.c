@@ -177,8 +177,15 @@ bool gl_draw_polygons(const volume_chunk *chunk, const gl_program *program,
         list = polygons >= POLYGONS_NEAR_CAPS ? &chunk->lists->caps : &chunk->lists->sides;
     }
     gl_bind_texture(gl, LIST_UNIT, GL_TEXTURE_BUFFER, list->texture);
+    if (polygons == POLYGONS_NEAR_CAPS) {
+        // A near cap often lies in the very surface that is seen, and must end up behind it.
+        // Rasterisers interpolate a long sliver's depth far less exactly than they snap it.
+        gl->Enable(GL_POLYGON_OFFSET_FILL);
+        gl->PolygonOffset(-0.25f, 0);
+    }
     // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes the offset as a pointer.
     gl->DrawArraysIndirect(GL_TRIANGLES, (const void *)kinds[polygons].command);
+    gl->Disable(GL_POLYGON_OFFSET_FILL);
     return true;
 }
 
