@@ -52,7 +52,7 @@ static bool take_depth(gl_call *call) {
     // Otherwise the transform, the division and the viewport each round at about 2^-24.
     const scaphe_gl_camera *camera = &call->frame.camera;
     bool floats = bits == 0 || level_parameter(gl, GL_TEXTURE_DEPTH_TYPE) == GL_FLOAT;
-    bool fine = floats && camera->reversed && camera->zero_to_one;
+    bool fine = floats && camera->reversed && camera->zero_to_one && gl->has.clip_control;
     call->block.depth_step = fine ? 0 : 0x1p-22f + (floats ? 0 : ldexpf(1, -bits));
     call->block.reversed = camera->reversed;
     call->block.size[0] = call->width;

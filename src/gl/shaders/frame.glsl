@@ -2,7 +2,7 @@
 // Window coordinates are pixels and nearness, which runs from 0 at the far plane to 1 at the near.
 #include "gl/bindings.h"
 
-layout(binding = FRAME_BLOCK, std140) uniform Frame {
+struct FrameFields {
     mat4 local_from_window;
     mat4 clip_from_local; // z / w is nearness
     vec4 eye;             // w = 1, or if the view is orthographic, w = 0 and a unit vector to it
@@ -14,10 +14,17 @@ layout(binding = FRAME_BLOCK, std140) uniform Frame {
     ivec2 size;
     float rounding;   // how far float arithmetic may have moved a surface
     float depth_step; // how far storing it may have moved nearness
-    bool reversed;
-    bool has_normals;
+    uint reversed, has_normals; // each 0 or 1
     float reach; // above 0: the scene's scale, about as large as any local coordinate
-} frame;
+};
+
+// A fragment shader under gl_fill may define FRAME_FROM_FILL, to get the frame as an input.
+// llvmpipe checks bounds at each read of a uniform, which can cost more than the rest of a shader.
+#ifdef FRAME_FROM_FILL
+layout(location = 0) flat in FrameFields frame;
+#else
+layout(binding = FRAME_BLOCK, std140) uniform Frame { FrameFields frame; };
+#endif
 
 // For a point or spot light, the vector ends at the light.
 vec3 towards_light(vec3 position) {

@@ -7,7 +7,7 @@ layout(binding = NORMAL_UNIT) uniform sampler2D normal_texture;
 
 // Software drivers run both sides of a branch, unless gl_receiver_defines settles it.
 #ifndef HAS_NORMALS
-#define HAS_NORMALS frame.has_normals
+#define HAS_NORMALS (frame.has_normals != 0)
 #endif
 
 const int RECEIVER_BACKGROUND = 0; // the mask is 1
@@ -23,7 +23,7 @@ struct Receiver {
 
 float nearness_at(ivec2 pixel) {
     float depth = texelFetch(depth_texture, clamp(pixel, ivec2(0), frame.size - 1), 0).x;
-    return frame.reversed ? depth : 1 - depth;
+    return frame.reversed != 0 ? depth : 1 - depth;
 }
 
 // Nearness's change per pixel along one axis: the likeliest, and a bound on its size. The gentler

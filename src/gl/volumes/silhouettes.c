@@ -201,7 +201,7 @@ bool gl_draw_receivers(const gl_call *call, const gl_texture *mask, const gl_tex
     gl->Enable(GL_DEPTH_TEST);
     gl->DepthFunc(GL_ALWAYS);
     if (!gl_draw_into(gl, mask, depth) ||
-        !gl_fill(gl, &program, gl->has.clip_control ? NULL : "#define SHIFTED_DEPTH\n")) {
+        !gl_fill(gl, &program, gl_receiver_defines(call))) {
         return false;
     }
     gl->DepthFunc(GL_GREATER);
