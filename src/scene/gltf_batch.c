@@ -2,7 +2,13 @@
 
 #include <stdlib.h>
 
-enum { FIRST_TYPE_CODE = 5120, UINT32_CODE = 5125, FLOAT_CODE = 5126, GLB_HEADERS_SIZE = 28 };
+enum {
+    FIRST_TYPE_CODE = 5120,
+    UINT16_CODE = 5123,
+    UINT32_CODE = 5125,
+    FLOAT_CODE = 5126,
+    GLB_HEADERS_SIZE = 28
+};
 
 bool gltf_batch_can_carry(gltf_stream stream, scalar_type compressed_type) {
     return compressed_type == SCALAR_FLOAT32 ||
@@ -88,9 +94,11 @@ static void describe_primitive(batch_writer *writer, const gltf_primitive *primi
     fprintf(list, ",{\"mode\":%zu,", primitive->mode);
     print_attributes(list, primitive, accessors);
     if (primitive->index_list.count) {
+        bool narrow =
+            primitive->compressed.begin && primitive->vertex_count <= NARROW_DRACO_VERTICES;
         fprintf(list, ",\"indices\":%zu",
-                add_accessor(writer, primitive->index_list.count, 1, UINT32_CODE,
-                             !primitive->compressed.begin));
+                add_accessor(writer, primitive->index_list.count, 1,
+                             narrow ? UINT16_CODE : UINT32_CODE, !primitive->compressed.begin));
     }
     if (primitive->compressed.begin) {
         fprintf(list, ",\"extensions\":{\"KHR_draco_mesh_compression\":{\"bufferView\":%zu,",

@@ -10,6 +10,9 @@
 
 #include <assimp/mesh.h>
 
+// Assimp 5.2 loses the 32-bit indices of a Draco mesh, which only larger ones than this need.
+enum { NARROW_DRACO_VERTICES = 1 << 16 };
+
 // Compressed data cannot be turned into floats beforehand.
 bool gltf_batch_can_carry(gltf_stream stream, scalar_type compressed_type);
 

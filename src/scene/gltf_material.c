@@ -113,6 +113,7 @@ gltf_material gltf_read_material(gltf_document *document, const json_t *json, gl
         material->colour_texture = read_texture(document, picture, TEXTURE_PLAIN, images, &result);
     }
     read_finish(document, json, older ? NULL : pbr, material);
+    material->one_sided = !json_is_true(json_object_get(json, "doubleSided"));
 
     const char *mode = gltf_text(document, json, "alphaMode");
     bool blend = !strcmp(mode, "BLEND"), mask = !strcmp(mode, "MASK");

@@ -251,7 +251,10 @@ static void decode_batch(void *user, size_t index, int worker) {
     const struct aiScene *imported = NULL;
     if (file.begin && job->compressed &&
         !assimp_survives(file, "glb", ((size_t)1 << 28) + job->weight * 1024)) {
-        fault = "its Draco data, or that of a mesh beside it, is broken";
+        fault =
+            job->primitives[job->count - 1].vertex_count > NARROW_DRACO_VERTICES
+                ? "its Draco data is broken, or this Assimp decodes none with over 65536 vertices"
+                : "its Draco data, or that of a mesh beside it, is broken";
     } else if (file.begin) {
         imported = assimp_import(file, "glb");
     }

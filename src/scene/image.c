@@ -2,6 +2,7 @@
 // that is cut short.
 #include "scene/image.h"
 
+#include "core/numbers.h"
 #include "scene/array.h"
 
 #include <limits.h>
@@ -96,6 +97,32 @@ static scaphe_status decode_jpeg(const input *file, scene_texture *texture) {
     return status;
 }
 
+// stb_image takes zeros for whatever is missing, so the reading is watched.
+typedef struct byte_source {
+    span left;
+    const char *buffer; // stb_image's own, which it fills without needing all of it
+    bool ran_out;
+} byte_source;
+
+static int read_bytes(void *user, char *bytes, int wanted) {
+    byte_source *source = user;
+    source->buffer = source->buffer ? source->buffer : bytes;
+    size_t count = min_size((size_t)wanted, span_length(source->left));
+    source->ran_out |= bytes == source->buffer ? !count : count < (size_t)wanted;
+    memcpy(bytes, source->left.begin, count);
+    source->left.begin += count;
+    return (int)count;
+}
+
+static void skip_bytes(void *user, int count) {
+    span *left = &((byte_source *)user)->left;
+    left->begin += min_size((size_t)count, span_length(*left));
+}
+
+static int has_ended(void *user) {
+    return !span_length(((byte_source *)user)->left);
+}
+
 static scaphe_status decode_other(const input *file, scene_texture *texture) {
     const stbi_uc *bytes = (const stbi_uc *)file->begin;
     int size = input_size(file) < INT_MAX ? (int)input_size(file) : 0, width, height, channels;
@@ -105,9 +132,14 @@ static scaphe_status decode_other(const input *file, scene_texture *texture) {
         return SCAPHE_UNSUPPORTED;
     }
     RETURN_IF_FAILED(check_size(file, (uint32_t)width, (uint32_t)llabs(height)));
-    uint8_t *rgba = stbi_load_from_memory(bytes, size, &width, &height, &channels, 4);
+    byte_source source = {{file->begin, file->end}};
+    uint8_t *rgba =
+        stbi_load_from_callbacks(&(stbi_io_callbacks){read_bytes, skip_bytes, has_ended}, &source,
+                                 &width, &height, &channels, 4);
     *texture = (scene_texture){rgba, (uint32_t)width, (uint32_t)height};
-    return rgba && width && height ? SCAPHE_OK : bad_file(file, "the picture is broken");
+    return rgba && width && height && !source.ran_out
+               ? SCAPHE_OK
+               : bad_file(file, "the picture is broken or cut short");
 }
 
 scaphe_status decode_image(const input *file, scene_texture *texture) {

@@ -10,18 +10,22 @@ typedef struct mtl_entry {
     span name;
     size_t order;
     const char *path; // of its file
-    scene_material material;
+    obj_material look;
     span colour_map, alpha_map;
     double dissolve, transparency, illumination; // `dissolve` is negative if it is not given
 } mtl_entry;
+
+static obj_material default_look(void) {
+    return (obj_material){scene_default_material(), {1, 1}};
+}
 
 static span unquote(span text) {
     bool quoted = span_length(text) >= 2 && *text.begin == '"' && text.end[-1] == '"';
     return quoted ? (span){text.begin + 1, text.end - 1} : text;
 }
 
-// Skips options such as `-s 1 1 1` and `-clamp on`.
-static span parse_map(const char *text, scene_material *material) {
+// Reads options such as `-s 2 2 1` and `-clamp on`, and returns the file's name after them.
+static span parse_map(const char *text, obj_material *look) {
     for (text = skip_blanks(text); *text == '-'; text = skip_blanks(text)) {
         const char *rest = text;
         span option = next_word(&rest), value = next_word(&rest);
@@ -29,11 +33,20 @@ static span parse_map(const char *text, scene_material *material) {
             break; // the file's name starts with a dash
         }
         if (span_is(option, "-clamp") && span_is(value, "on")) {
-            material->wrap_u = material->wrap_v = SCAPHE_WRAP_CLAMP;
+            look->material.wrap_u = look->material.wrap_v = SCAPHE_WRAP_CLAMP;
         }
+        double *pair = span_is(option, "-s")   ? look->uv_scale
+                       : span_is(option, "-o") ? look->uv_offset
+                                               : NULL;
+        text = rest;
+        rest = option.end;
         decimal number;
-        for (text = rest; next_decimal(&rest, &number) && !is_line_end(*skip_blanks(rest));) {
+        for (int i = 0; i < 3 && next_decimal(&rest, &number) && !is_line_end(*skip_blanks(rest));
+             i++) {
             text = rest;
+            if (pair && i < 2) {
+                pair[i] = number.value;
+            }
         }
     }
     return unquote(obj_name(text));
@@ -62,7 +75,7 @@ static scaphe_status parse_value(const input *file, const char *text, double *va
 }
 
 static scaphe_status parse_property(const input *file, span keyword, mtl_entry *entry) {
-    scene_material *material = &entry->material;
+    scene_material *material = &entry->look.material;
     const char *text = keyword.end;
     decimal number;
     if (span_is(keyword, "Kd")) {
@@ -82,9 +95,9 @@ static scaphe_status parse_property(const input *file, span keyword, mtl_entry *
     } else if (span_is(keyword, "Tr")) {
         return parse_value(file, text, &entry->transparency);
     } else if (span_is(keyword, "map_Kd")) {
-        entry->colour_map = parse_map(text, material);
+        entry->colour_map = parse_map(text, &entry->look);
     } else if (span_is(keyword, "map_d")) {
-        entry->alpha_map = parse_map(text, material);
+        entry->alpha_map = parse_map(text, &entry->look);
     }
     return SCAPHE_OK;
 }
@@ -102,8 +115,8 @@ scaphe_status parse_mtl(input *file, material_library *library) {
             if (!(entry = array_push(&library->materials, 1, sizeof *entry))) {
                 return no_memory(file);
             }
-            *entry = (mtl_entry){obj_name(at), library->materials.count, file->path,
-                                 scene_default_material(), .dissolve = -1};
+            *entry = (mtl_entry){obj_name(at), library->materials.count, file->path, default_look(),
+                                 .dissolve = -1};
         } else if (entry) {
             RETURN_IF_FAILED(parse_property(file, keyword, entry));
         }
@@ -198,7 +211,7 @@ static scaphe_status request_maps(loader *load, const mtl_entry *entry, scene_ma
 }
 
 scaphe_status find_material(loader *load, const material_library *library, span name, bool textured,
-                            scene_material *material) {
+                            obj_material *found) {
     const mtl_entry *entry = library->materials.items;
     if (entry) {
         entry = bsearch(&(mtl_entry){.name = name}, entry, library->materials.count, sizeof *entry,
@@ -208,10 +221,11 @@ scaphe_status find_material(loader *load, const material_library *library, span 
         if (span_length(name) && library->files.count && !library->incomplete) {
             warn(load, "the material '%.*s' is not defined", SHOW_SPAN(name));
         }
-        *material = scene_default_material();
+        *found = default_look();
         return SCAPHE_OK;
     }
-    *material = entry->material;
+    *found = entry->look;
+    scene_material *material = &found->material;
     double opacity = entry->dissolve >= 0 ? entry->dissolve : 1 - entry->transparency;
     double model = entry->illumination;
     bool glass_model = model == 4 || model == 6 || model == 7 || model == 9;

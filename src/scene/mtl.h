@@ -20,9 +20,14 @@ scaphe_status parse_mtl(input *file, material_library *library);
 // Call this between reading and finding.
 void sort_materials(material_library *library);
 
+typedef struct obj_material {
+    scene_material material;
+    double uv_scale[2], uv_offset[2]; // as the file counts v: from the last row
+} obj_material;
+
 // Asks for the material's textures if `textured`. An unknown name gets the default material.
 scaphe_status find_material(loader *load, const material_library *library, span name, bool textured,
-                            scene_material *material);
+                            obj_material *found);
 void free_library(material_library *library);
 
 #endif

@@ -21,18 +21,18 @@ static uint64_t power_of_five(int power) {
     return result;
 }
 
-// digits / 10^power. The quotient gets 62 or 63 bits, and its last one is set if anything remains,
+// digits / 10^power. The quotient gets 63 or 64 bits, and its last one is set if anything remains,
 // so that converting it rounds as the exact value would.
 static double divide_by_power_of_ten(uint64_t digits, int power) {
     uint64_t divisor = power_of_five(power);
-    int shift = 62 + __builtin_clzll(digits) - __builtin_clzll(divisor);
+    int shift = 63 + __builtin_clzll(digits) - __builtin_clzll(divisor);
     uint128 dividend = (uint128)digits << shift;
     uint64_t quotient = (uint64_t)(dividend / divisor);
     quotient |= (uint128)quotient * divisor != dividend;
     uint64_t scale_bits = (uint64_t)(1023 - shift - power) << 52;
     double scale;
     memcpy(&scale, &scale_bits, sizeof scale);
-    return (double)(int64_t)quotient * scale;
+    return (double)quotient * scale;
 }
 
 static double convert_slowly(const char *text, size_t length) {

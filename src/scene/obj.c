@@ -3,6 +3,7 @@
 #include "scene/obj_piece.h"
 #include "scene/parallel.h"
 #include "scene/polygon.h"
+#include "scene/vector.h"
 
 #include <stdlib.h>
 
@@ -16,6 +17,7 @@ typedef struct obj_reader {
     material_library library;
     array runs;    // obj_run *: those with faces, in order of their mesh
     array corners; // corner_indices, one per mesh
+    array looks;   // obj_material, one per mesh
 } obj_reader;
 
 static void parse_piece(void *user, size_t index, int worker) {
@@ -197,13 +199,16 @@ static scaphe_status add_mesh(obj_reader *reader, obj_run **runs, size_t count) 
         has[UV] |= runs[i]->has[UV];
         has[NORMAL] |= runs[i]->has[NORMAL] && !load->options.shadows_only;
     }
-    scene_material material;
-    RETURN_IF_FAILED(find_material(load, &reader->library, runs[0]->material, has[UV], &material));
-    has[UV] &= has_texture(&material);
-    if (reader->pool.colours) {
-        whiten(&material);
+    obj_material *look = array_push(&reader->looks, 1, sizeof *look);
+    if (!look) {
+        return no_memory(&load->file);
     }
-    scene_mesh *mesh = append_mesh(load, runs[0]->object, &material);
+    RETURN_IF_FAILED(find_material(load, &reader->library, runs[0]->material, has[UV], look));
+    has[UV] &= has_texture(&look->material);
+    if (reader->pool.colours) {
+        whiten(&look->material);
+    }
+    scene_mesh *mesh = append_mesh(load, runs[0]->object, &look->material);
     if (!mesh || !array_pad(&reader->corners, reader->corners.count + 1, sizeof(corner_indices))) {
         return no_memory(&load->file);
     }
@@ -288,6 +293,15 @@ static void cut_piece(void *user, size_t index, int worker) {
     free_obj_piece(piece);
 }
 
+static void lay_texture(const obj_material *look, scene_mesh *mesh) {
+    for (size_t v = 0; mesh->uvs && v < mesh->vertex_count; v++) {
+        float *uv = mesh->uvs + 2 * v;
+        store_flipped_uv((double[]){uv[0] * look->uv_scale[0] + look->uv_offset[0],
+                                    (1.0 - uv[1]) * look->uv_scale[1] + look->uv_offset[1]},
+                         uv);
+    }
+}
+
 static scaphe_status read_pieces(obj_reader *reader) {
     loader *load = reader->load;
     for_each_index(load->options.tracer, reader->piece_count, parse_piece, reader);
@@ -302,10 +316,15 @@ static scaphe_status read_pieces(obj_reader *reader) {
     RETURN_IF_FAILED(add_meshes(reader));
     for_each_index(load->options.tracer, reader->piece_count, cut_piece, reader);
     RETURN_IF_FAILED(check_pieces(reader));
-    return assemble_meshes(load->options.tracer, &reader->pool, reader->corners.items,
-                           load->scene->meshes + load->first_mesh, reader->corners.count)
-               ? SCAPHE_OK
-               : no_memory(&load->file);
+    scene_mesh *meshes = load->scene->meshes + load->first_mesh;
+    if (!assemble_meshes(load->options.tracer, &reader->pool, reader->corners.items, meshes,
+                         reader->corners.count)) {
+        return no_memory(&load->file);
+    }
+    for (size_t i = 0; i < reader->looks.count; i++) {
+        lay_texture((const obj_material *)reader->looks.items + i, &meshes[i]);
+    }
+    return SCAPHE_OK;
 }
 
 scaphe_status read_obj(loader *load) {
@@ -328,6 +347,7 @@ scaphe_status read_obj(loader *load) {
     free(corners);
     free(reader.pieces);
     free(reader.runs.items);
+    free(reader.looks.items);
     free_pool(&reader.pool);
     free_library(&reader.library);
     return status;

@@ -76,7 +76,7 @@ static const char *parse_position(obj_piece *piece, const char *text, bool shado
             return fault(piece, text, "the end of the vertex");
         }
         const char *end = read_decimal(text, &numbers[count]);
-        if (!end || !ends_value(*end)) {
+        if (!end || !ends_value(*end) || (*end == '#' && end[-1] == '.')) { // as in 1.#INF
             return fault(piece, text, "a finite number");
         }
         if (!is_coordinate(numbers[count].value)) {

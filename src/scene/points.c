@@ -34,6 +34,10 @@ static scaphe_status choose_columns(const table *rows, int picks[6], size_t *cou
         "ny normaly ynormal normy vy dy diry yn", "nz normalz znormal normz vz dz dirz zn"};
     if (find_columns(rows, names, picks) == 3) {
         size_t normals = find_columns(rows, names + 3, picks + 3);
+        if (!normals &&
+            (find_columns(rows, (const char *const[]){"u", "v", "w"}, picks + 3) == 3)) {
+            normals = 3;
+        }
         *count = normals ? 6 : 3;
         return normals % 3
                    ? bad_file(&rows->file, "the header must name all of nx, ny and nz or none")

@@ -1,19 +1,22 @@
-// Ear clipping, in the coordinate plane on which the face looks largest.
+// Ear clipping, in the coordinate plane on which the face looks largest. Corners are snapped to a
+// fine grid, on which every test is exact, so that no two tests contradict each other.
 #include "scene/polygon.h"
 
 #include "scene/vector.h"
 
 #include <stdlib.h>
 
+enum { GRID_REACH = 1 << 29 }; // products of differences fit in 63 bits
+
 typedef struct corner {
-    double x, y;
+    int64_t x, y;
     uint32_t previous, next;
     bool clipped;
 } corner;
 
 // A corner that is not convex. Only such a one can lie inside an ear.
 typedef struct dent {
-    double x;
+    int64_t x;
     const corner *corner;
 } dent;
 
@@ -25,11 +28,11 @@ typedef struct outline {
 } outline;
 
 // Positive if the way from a over b to c turns left.
-static double turn(const corner *a, const corner *b, const corner *c) {
+static int64_t turn(const corner *a, const corner *b, const corner *c) {
     return (b->x - a->x) * (c->y - a->y) - (b->y - a->y) * (c->x - a->x);
 }
 
-static double turn_at(const corner *corners, const corner *tip) {
+static int64_t turn_at(const corner *corners, const corner *tip) {
     return turn(&corners[tip->previous], tip, &corners[tip->next]);
 }
 
@@ -51,21 +54,27 @@ static void flatten(const double *positions, const uint32_t *vertices, uint32_t 
     int dropped = fabs(area[0]) > fabs(area[1]) ? 0 : 1;
     dropped = fabs(area[dropped]) > fabs(area[2]) ? dropped : 2;
     int x = (dropped + (area[dropped] < 0 ? 2 : 1)) % 3, y = 3 - dropped - x;
+    double reach = 1e-200;
+    for (uint32_t i = 1; i < count; i++) {
+        const double *position = positions + 3 * (size_t)vertices[i];
+        reach = larger(reach, larger(fabs(position[x] - first[x]), fabs(position[y] - first[y])));
+    }
+    double scale = GRID_REACH / reach;
     for (uint32_t i = 0; i < count; i++) {
         const double *position = positions + 3 * (size_t)vertices[i];
-        corners[i] = (corner){.x = position[x] - first[x],
-                              .y = position[y] - first[y],
+        corners[i] = (corner){.x = (int64_t)((position[x] - first[x]) * scale),
+                              .y = (int64_t)((position[y] - first[y]) * scale),
                               .previous = i ? i - 1 : count - 1,
                               .next = i + 1 < count ? i + 1 : 0};
     }
 }
 
 static int compare_dents(const void *a, const void *b) {
-    double first = ((const dent *)a)->x, second = ((const dent *)b)->x;
+    int64_t first = ((const dent *)a)->x, second = ((const dent *)b)->x;
     return (first > second) - (first < second);
 }
 
-static size_t first_dent_from(const outline *face, double x) {
+static size_t first_dent_from(const outline *face, int64_t x) {
     size_t low = 0, high = face->dent_count;
     while (low < high) {
         size_t middle = (low + high) / 2;
@@ -88,14 +97,15 @@ static bool enters_ear(const corner *corners, const corner *twin, const corner *
 
 static bool is_ear(outline *face, const corner *tip) {
     const corner *a = &face->corners[tip->previous], *c = &face->corners[tip->next];
-    double area = turn(a, tip, c);
+    int64_t area = turn(a, tip, c);
     if (area <= 0) {
         // A spike or a repeated corner goes at once. One in a straight run waits for a real ear.
         return area == 0 &&
                (a->x - tip->x) * (c->x - tip->x) + (a->y - tip->y) * (c->y - tip->y) >= 0;
     }
-    double right = larger(a->x, larger(tip->x, c->x));
-    size_t i = first_dent_from(face, smaller(a->x, smaller(tip->x, c->x)));
+    int64_t left = a->x < c->x ? a->x : c->x, right = a->x + c->x - left;
+    right = tip->x > right ? tip->x : right;
+    size_t i = first_dent_from(face, tip->x < left ? tip->x : left);
     for (; i < face->dent_count && face->dents[i].x <= right && face->tests_left; i++) {
         face->tests_left--;
         const corner *other = face->dents[i].corner;

@@ -39,6 +39,8 @@ typedef struct scene_material {
     float cutoff;
     scaphe_wrap wrap_u, wrap_v; // for both textures
 
+    bool one_sided; // the file asks for backs to be hidden; they cast shadows all the same
+
     bool glass;    // casts no shadow
     float opacity; // glass only: how much of what lies behind it hides, 0 to 1
 } scene_material;

@@ -92,12 +92,15 @@ static const char *fault(table_piece *piece, int kind, span faulty) {
 static const char *read_any_row(const table_job *job, table_piece *piece, const char *at,
                                 double *row) {
     span line = {at, find_line_end(at)};
-    if (ends_row(at[strspn(at, " \t,;|\"\x1A")])) {
+    // Where the first column holds names, one may be "#1".
+    bool named = job->slots[0] < 0 && at[0] == '#' && !ends_word(at[1]) &&
+                 memchr(at, job->rows->separator, span_length(line));
+    if (!named && ends_row(at + strspn(at, " \t,;|\"\x1A"))) {
         return line.end;
     }
     size_t picked = 0;
     for (size_t column = 0; !is_line_end(*at); column++) {
-        if (picked == job->pick_count && ends_row(*at)) {
+        if (picked == job->pick_count && ends_row(at)) {
             break;
         }
         span field = next_field(&at, job->rows->separator);
@@ -222,6 +225,9 @@ static scaphe_status read_text(table_job *job, scaphe_tracer *tracer) {
         }
         rows->row_count += piece->row_count;
         tally_merge(&rows->tally, &piece->tally);
+    }
+    if (!rows->row_count) {
+        return bad_file(&rows->file, "the file holds no rows of numbers");
     }
     if (rows->promised_rows && rows->promised_rows != rows->row_count) {
         return bad_file(&rows->file, "a line above the rows promises %zu, but there are %zu",

@@ -11,8 +11,7 @@ span next_field(const char **cursor, char separator);
 // With a decimal point or comma.
 bool field_number(span field, decimal *number);
 
-static inline bool ends_row(char character) {
-    return is_line_end(character) || character == '#';
-}
+// At the line's end or a comment. A spreadsheet's #N/A or #VALUE! is no comment.
+bool ends_row(const char *text);
 
 #endif

@@ -34,6 +34,15 @@ span next_field(const char **cursor, char separator) {
     return trim(field);
 }
 
+bool ends_row(const char *text) {
+    if (*text != '#') {
+        return is_line_end(*text);
+    }
+    size_t length = 1 + strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    return strncmp(text, "#N/A", 4) != 0 &&
+           (length < 4 || (text[length] != '!' && text[length] != '?'));
+}
+
 bool field_number(span field, decimal *number) {
     char mark = memchr(field.begin, ',', span_length(field)) ? ',' : '.';
     return span_length(field) && read_marked_decimal(field.begin, mark, mark, number) == field.end;
@@ -47,13 +56,14 @@ typedef struct line_shape {
 
 static line_shape measure_line(const char *line, char separator) {
     line_shape shape = {separator};
-    for (size_t count = 1; !ends_row(*line); count++) {
+    for (size_t count = 1; count == 1 ? !is_line_end(*line) : !ends_row(line); count++) {
         span field = next_field(&line, separator);
         decimal number;
         shape.fields = span_length(field) ? count : shape.fields;
         shape.filled += span_length(field) > 0;
         shape.numbers += field_number(field, &number) || span_is(field, "nan") ||
-                         span_is(field, "inf") || span_is(field, "-inf");
+                         span_is(field, "inf") || span_is(field, "-inf") ||
+                         (*field.begin == '#' && !ends_row(field.begin));
     }
     return shape;
 }
@@ -73,8 +83,11 @@ static line_shape find_shape(const char *line) {
 }
 
 // A row with a slip in it must not pass for a title, or its point would vanish.
-static bool is_row(line_shape shape, line_shape above) {
+static bool is_row(const char *line, line_shape shape, line_shape above) {
     bool under_header = shape.fields >= 3 && above.fields == shape.fields && !above.numbers;
+    if (ends_row(skip_blanks(line))) {
+        return under_header && shape.numbers >= 3; // its name may be "#1"
+    }
     return shape.numbers >= 3 || (shape.numbers == 2 && shape.filled <= 4) ||
            (shape.numbers == 1 && shape.fields >= 3 && (under_header || shape.filled == 1));
 }
@@ -123,7 +136,7 @@ static scaphe_status find_header(table *rows) {
         table header = {0};
         size_t count = header.column_count = read_names(line, rows->separator, &header);
         bool names_axes = table_find_column(&header, "x") >= 0 &&
-                          table_find_column(&header, "y") >= 0 && !ends_row(*line);
+                          table_find_column(&header, "y") >= 0 && !ends_row(line);
         if (count == rows->column_count || (names_axes && count > rows->column_count)) {
             // The first row's last fields may be empty.
             rows->column_count = count;
@@ -153,7 +166,7 @@ static scaphe_status find_text_layout(table *rows) {
             return bad_file(file, "this is neither a text table nor a .npy array");
         }
         line_shape shape = find_shape(line);
-        if (is_row(shape, measure_line(above, shape.separator))) {
+        if (is_row(line, shape, measure_line(above, shape.separator))) {
             if (shape.fields > TABLE_MAX_COLUMNS) {
                 return bad_line(file, line, "a row may have at most %d values", TABLE_MAX_COLUMNS);
             }
@@ -164,7 +177,7 @@ static scaphe_status find_text_layout(table *rows) {
         }
         if (shape.numbers == 1 && shape.fields == 1) {
             uint64_t promised = 0;
-            if (!ends_row(*skip_blanks(read_digits(skip_blanks(line), &promised))) || !promised ||
+            if (!ends_row(skip_blanks(read_digits(skip_blanks(line), &promised))) || !promised ||
                 rows->promised_rows) {
                 return bad_line(file, line, "the row has only one value");
             }
