@@ -1,4 +1,3 @@
-set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)
 pkg_check_modules(GMP REQUIRED IMPORTED_TARGET gmp)
 
 add_library(trace_harness STATIC fixture.c harness.c oracle.c trial_query.c trial_scene.c)
