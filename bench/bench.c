@@ -4,16 +4,6 @@
 
 #include <stdlib.h>
 
-void give_up(const char *format, ...) {
-    char line[1024];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
-    tell_user("%s", line);
-    exit(EXIT_FAILED);
-}
-
 static void on_embree_error(void *user, enum RTCError code, const char *message) {
     (void)user;
     give_up("Embree: %s (error %d)", message, (int)code);

@@ -1,8 +1,8 @@
-// What every part of the benchmark shares. A failure prints one line and exits.
+// What every part of the benchmark shares.
 #ifndef SCAPHE_BENCH_BENCH_H
 #define SCAPHE_BENCH_BENCH_H
 
-#include "app/command.h"
+#include "common/give_up.h"
 #include "support/soup.h"
 
 #include <embree4/rtcore.h>
@@ -18,17 +18,6 @@ typedef struct bench {
     const char *mask_folder;
     int sensor_count, sun_count;
 } bench;
-
-PRINTF_LIKE(1, 2) _Noreturn void give_up(const char *format, ...);
-
-// Declares `error` for the call to use: `must(scaphe_trace(..., &error));`
-#define must(call)                                                                                 \
-    do {                                                                                           \
-        scaphe_error error = {0};                                                                  \
-        if ((call) != SCAPHE_OK) {                                                                 \
-            give_up("%s", error.message);                                                          \
-        }                                                                                          \
-    } while (0)
 
 // Starts the tracer and an Embree device with the same instruction set and thread count.
 void bench_start(bench *self, scaphe_isa isa, int thread_count);

@@ -1,9 +1,6 @@
-#include "app/output.h"
-#include "report.h"
+#include "measures.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct settings {
     bench shared;
@@ -94,30 +91,14 @@ static scaphe_status check(const void *given, path_list tables, scaphe_error *er
                                  : failure(error, SCAPHE_BAD_ARGUMENT, "choose one measure");
 }
 
-// Marks the views that `only` names.
-static void choose_views(const view_list *views, const char *only, bool *chosen) {
-    for (const char *next = only ? only : "*"; *next; next += *next == ',') {
-        char pattern[128];
-        size_t length = strcspn(next, ",");
-        snprintf(pattern, sizeof pattern, "%.*s", (int)length, next);
-        next += length;
-        bool found = false;
-        for (size_t i = 0; i < views->count; i++) {
-            if (fnmatch(pattern, views->items[i].name, 0) == 0) {
-                found = chosen[i] = true;
-            }
-        }
-        if (!found) {
-            give_up("there is no view %s", pattern);
-        }
-    }
-}
-
 static json_t *measure_views(const settings *given, view_list *views) {
     bool chosen[MAX_VIEWS] = {0};
-    choose_views(views, given->only, chosen);
+    views_choose(views, given->only, chosen);
     const measure *what = chosen_measure(given);
-    report_heading(&given->shared, what->columns);
+    printf("Scaphe " SCAPHE_VERSION " and Embree " RTC_VERSION_STRING "; %s, %d threads, %d runs\n",
+           scaphe_isa_name(scaphe_tracer_isa(given->shared.tracer)),
+           scaphe_tracer_thread_count(given->shared.tracer), given->shared.runs);
+    report_heading(what->columns);
     json_t *rows = json_array();
     for (size_t i = 0; i < views->count; i++) {
         if (!chosen[i]) {
@@ -125,10 +106,7 @@ static json_t *measure_views(const settings *given, view_list *views) {
         }
         view *source = &views->items[i];
         source->order = given->order ? (receiver_order)given->order : source->order;
-        json_t *row = json_pack("{ss}", "name", source->name);
-        if (!row) {
-            give_up("the name of view %zu is not UTF-8", i + 1);
-        }
+        json_t *row = report_start_row(source->name);
         workload work;
         workload_load(&given->shared, source, &given->loading, &work);
         put_count(row, "triangles", casters_triangle_count(&work.casters));
@@ -159,22 +137,7 @@ static scaphe_status run(void *fields, path_list tables, scaphe_error *error) {
     bench_stop(&given->shared);
     views_free(views);
     free(views);
-
-    output file = {0};
-    scaphe_status status = output_open(&file, given->json_path, error);
-    if (file.stream) {
-        json_dumpf(rows, file.stream, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
-        fputc('\n', file.stream);
-        status = output_commit(&file, 1, error);
-    }
-    output_discard(&file, 1);
-    for (size_t i = 0; i < json_array_size(rows) && !status; i++) {
-        if (json_integer_value(json_object_get(json_array_get(rows, i), "failed"))) {
-            status = failure(error, SCAPHE_BAD_ARGUMENT, "a view failed its check");
-        }
-    }
-    json_decref(rows);
-    return status;
+    return report_finish(rows, given->json_path, error);
 }
 
 static const command benchmark = {

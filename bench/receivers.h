@@ -2,15 +2,8 @@
 #ifndef SCAPHE_BENCH_RECEIVERS_H
 #define SCAPHE_BENCH_RECEIVERS_H
 
+#include "common/view_table.h"
 #include "embree_scene.h"
-
-typedef enum receiver_order { ORDER_TILES, ORDER_ROWS, ORDER_RANDOM } receiver_order;
-
-typedef struct camera {
-    vec3d eye, target, up;
-    double fov; // vertical, in degrees
-    int width, height;
-} camera;
 
 typedef struct receiver {
     float position[3];

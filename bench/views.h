@@ -1,32 +1,10 @@
-// What to measure: a scene, a camera and a light.
+// Views, generated or loaded for the CPU tracer and Embree.
 #ifndef SCAPHE_BENCH_VIEWS_H
 #define SCAPHE_BENCH_VIEWS_H
 
 #include "app/values.h"
 #include "receivers.h"
 #include "scene/scene.h"
-
-enum { MAX_VIEWS = 256, MAX_MODELS = 16 };
-
-typedef struct view {
-    char name[64];
-    char *models[MAX_MODELS];
-    size_t model_count;
-    void (*generate)(caster_list *casters, size_t size); // in place of models
-    size_t size;
-    camera from;
-    scaphe_light light;
-    receiver_order order;
-} view;
-
-typedef struct view_list {
-    view items[MAX_VIEWS];
-    size_t count;
-} view_list;
-
-// Relative model paths start from `model_folder`, or from the table's folder if that is NULL.
-void views_read(const char *table_path, const char *model_folder, view_list *views);
-void views_free(view_list *views);
 
 // Generated scenes, for a run with no table.
 void views_add_generated(view_list *views);

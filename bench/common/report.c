@@ -1,15 +1,17 @@
 #include "report.h"
 
+#include "app/output.h"
+#include "give_up.h"
+
+#include <math.h>
+
 enum { NAME_WIDTH = 18 };
 
 static int width_of(const column *place) {
     return place->is_ratio ? 6 : 9;
 }
 
-void report_heading(const bench *self, const column *columns) {
-    printf("Scaphe " SCAPHE_VERSION " and Embree " RTC_VERSION_STRING "; %s, %d threads, %d runs\n",
-           scaphe_isa_name(scaphe_tracer_isa(self->tracer)),
-           scaphe_tracer_thread_count(self->tracer), self->runs);
+void report_heading(const column *columns) {
     printf("%-*s", NAME_WIDTH, "view");
     for (const column *place = columns; place->key; place++) {
         printf(" %*s", width_of(place), place->title);
@@ -58,4 +60,30 @@ void report_summary(const json_t *rows, const column *columns) {
     }
     json_decref(mean);
     json_decref(worst);
+}
+
+json_t *report_start_row(const char *name) {
+    json_t *row = json_pack("{ss}", "name", name);
+    if (!row) {
+        give_up("the name of view %s is not UTF-8", name);
+    }
+    return row;
+}
+
+scaphe_status report_finish(json_t *rows, const char *json_path, scaphe_error *error) {
+    output file = {0};
+    scaphe_status status = output_open(&file, json_path, error);
+    if (file.stream) {
+        json_dumpf(rows, file.stream, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
+        fputc('\n', file.stream);
+        status = output_commit(&file, 1, error);
+    }
+    output_discard(&file, 1);
+    for (size_t i = 0; i < json_array_size(rows) && !status; i++) {
+        if (json_integer_value(json_object_get(json_array_get(rows, i), "failed"))) {
+            status = failure(error, SCAPHE_BAD_ARGUMENT, "a view failed its check");
+        }
+    }
+    json_decref(rows);
+    return status;
 }
