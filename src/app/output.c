@@ -97,8 +97,9 @@ scaphe_status output_open(output *file, const char *path, scaphe_error *error) {
     }
     struct stat existing;
     bool exists = stat(path, &existing) == 0;
-    if (exists && !S_ISREG(existing.st_mode)) {
-        file->stream = fopen(path, "wb");
+    if (exists && (!S_ISREG(existing.st_mode) || is_same_file(path, "/dev/stdout") ||
+                   is_same_file(path, "/dev/stderr"))) {
+        file->stream = fopen(path, "ab"); // keeps a log that the shell sends these to
     } else {
         scaphe_status status = reserve_pending_file(file, error);
         if (status) {

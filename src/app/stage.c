@@ -309,18 +309,23 @@ scaphe_status stage_set_time(stage *set, double seconds, scaphe_error *error) {
     return set->painter ? renderer_follow_pose(set->painter, error) : SCAPHE_OK;
 }
 
+void stage_warn_of_cutouts(const stage *set) {
+    for (size_t i = 0; i < set->scene.mesh_count && !set->settings.all_opaque; i++) {
+        if (set->scene.meshes[i].material.cutout_texture) {
+            tell_user("warning: stencil volumes cannot let light through cut-outs, so these cast "
+                      "whole triangles");
+            return;
+        }
+    }
+}
+
 void stage_warn_of_method(const stage *set, render_method method) {
     const scaphe_gl_method_info *info = render_describe(method);
     if (!info || method == RENDER_NO_SHADOWS) {
         return;
     }
-    bool has_cutouts = false;
-    for (size_t i = 0; i < set->scene.mesh_count && !set->settings.all_opaque; i++) {
-        has_cutouts |= set->scene.meshes[i].material.cutout_texture != NULL;
-    }
-    if (has_cutouts && !info->cutouts) {
-        tell_user("warning: %s cannot let light through cut-outs, so they cast whole triangles",
-                  info->name);
+    if (!info->cutouts) {
+        stage_warn_of_cutouts(set);
     }
     bool has_radius = false;
     for (size_t i = 0; i < set->frame.light_count; i++) {

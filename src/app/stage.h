@@ -115,6 +115,7 @@ scaphe_status stage_set_time(stage *set, double seconds, scaphe_error *error);
 
 // Prints a line for each thing in the scene that the method cannot do, such as cut-outs.
 void stage_warn_of_method(const stage *set, render_method method);
+void stage_warn_of_cutouts(const stage *set);
 
 // The names that --show takes, in the order of render_overlay's bits, and then NULL.
 extern const char *const overlay_names[];

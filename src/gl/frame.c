@@ -44,9 +44,9 @@ static bool take_depth(gl_call *call) {
         return false;
     }
     int bits = level_parameter(gl, GL_TEXTURE_DEPTH_SIZE);
-    if (bits == 0 && texture.format != GL_R32F) {
+    if (bits == 0 && texture.format != GL_R32F && texture.format != GL_RGBA32F) {
         return gl_fail(gl, SCAPHE_BAD_ARGUMENT,
-                       "the depth texture's format must be a depth format or GL_R32F");
+                       "the depth texture's format must be a depth format, GL_R32F or GL_RGBA32F");
     }
     // Floats keep their fine steps near 0 only if depth is reversed and never shifted by a half.
     // Otherwise the transform, the division and the viewport each round at about 2^-24.

@@ -6,6 +6,7 @@
 #include "dot.vert.h"
 #include "fxaa.frag.h"
 #include "shade.frag.h"
+#include "shade.vert.h"
 
 static bool wants_fxaa(const render_frame *frame) {
     return frame->antialiasing == AA_FXAA || (frame->antialiasing == AA_AUTO && frame->samples < 2);
@@ -24,6 +25,7 @@ static void reset_state(const frame_job *job) {
     glDisable(GL_CULL_FACE);
     glDisable(GL_DITHER);
     glDepthFunc(GL_GREATER);
+    glDepthMask(GL_TRUE);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     set_state(false, false);
     glBindVertexArray(job->painter->no_vertices);
@@ -68,7 +70,6 @@ static scaphe_status draw_surfaces(frame_job *job) {
     send_uniforms(job);
     bind_target(&job->painter->drawn, FRAMEBUFFER_SURFACES);
     glClearBufferfv(GL_COLOR, 0, nothing);
-    glClearBufferfv(GL_COLOR, 1, nothing);
     glClearBufferfv(GL_DEPTH, 0, nothing);
     set_state(true, false);
     if (job->in_mirror) {
@@ -86,20 +87,19 @@ static scaphe_status draw_surfaces(frame_job *job) {
 static scaphe_status shade_surfaces(frame_job *job) {
     const render_frame *frame = job->frame;
     char defines[128];
-    snprintf(defines, sizeof defines, "#define LIGHT_COUNT %zu\n%s%s%s", job->light_count,
-             frame->has_mirror ? "#define MIRROR\n" : "",
+    snprintf(defines, sizeof defines, "#define LIGHT_COUNT %zu\n%s%s%s%s", job->light_count,
+             projection_define(job), frame->has_mirror ? "#define MIRROR\n" : "",
              frame->transparent ? "#define TRANSPARENT\n" : "",
              frame->data_colours ? "#define DATA_COLOURS\n" : "");
     scaphe_status status =
-        use_screen_program(&job->painter->programs, shade_frag, defines, job->error);
+        use_program(&job->painter->programs, shade_vert, shade_frag, defines, job->error);
     if (status) {
         return status;
     }
-    for (int unit = TEXTURE_MASKS; unit >= 0; unit--) {
-        glActiveTexture(GL_TEXTURE0 + unit);
-        glBindTexture(unit == TEXTURE_MASKS ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D,
-                      job->painter->drawn.textures[unit]);
-    }
+    glBindTexture(GL_TEXTURE_2D, job->painter->drawn.textures[TEXTURE_SURFACES]);
+    glActiveTexture(GL_TEXTURE1);
+    glBindTexture(GL_TEXTURE_2D_ARRAY, job->painter->drawn.textures[TEXTURE_MASKS]);
+    glActiveTexture(GL_TEXTURE0);
     set_state(false, false);
     draw_screen();
     return SCAPHE_OK;
@@ -158,6 +158,7 @@ static scaphe_status draw_light_dots(frame_job *job) {
     scaphe_status status = use_program(&job->painter->programs, dot_vert, dot_frag, "", job->error);
     if (!status) {
         send_uniforms(job);
+        glUniform1f(0, (float)job->frame->height / (float)job->frame->width);
         glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)job->frame->light_count);
     }
     return status;
@@ -232,33 +233,50 @@ static scaphe_status draw_samples(frame_job *job) {
     return status ? status : convert(job, TEXTURE_SUM, FRAMEBUFFER_COLOUR, "#define RESOLVE\n", 1);
 }
 
-static scaphe_status copy_picture(frame_job *job, GLuint framebuffer) {
-    const targets *drawn = &job->painter->drawn;
+// From the framebuffer that is bound, to one that is then bound instead.
+static void copy_picture(const frame_job *job, GLuint framebuffer) {
     int width = job->frame->width;
     int height = job->frame->height;
-    bind_target(drawn, FRAMEBUFFER_COLOUR);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
-    if (framebuffer != drawn->framebuffers[FRAMEBUFFER_COLOUR]) {
-        glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
-                          GL_NEAREST);
-    }
+    glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    if (!wants_fxaa(job->frame)) {
-        return SCAPHE_OK;
-    }
-    scaphe_status status = use_screen_program(&job->painter->programs, fxaa_frag, "", job->error);
+}
+
+static scaphe_status draw_fxaa_pass(frame_job *job, bool find_edges) {
+    scaphe_status status = use_screen_program(&job->painter->programs, fxaa_frag,
+                                              find_edges ? "#define FIND_EDGES\n" : "", job->error);
     if (!status) {
-        glBindTexture(GL_TEXTURE_2D, drawn->textures[TEXTURE_COLOUR]);
         glUniform4f(0, 0.299F, 0.587F, 0.114F, -0.9F); // as if seen over a pale background
+        glDrawBuffer(find_edges ? GL_NONE : GL_COLOR_ATTACHMENT0);
+        glDepthMask(find_edges);
+        glDepthFunc(find_edges ? GL_ALWAYS : GL_EQUAL);
         draw_screen();
     }
     return status;
 }
 
-static scaphe_status draw_frame(frame_job *job, GLuint framebuffer) {
-    scaphe_status status = job->sample_count > 1 ? draw_samples(job) : draw_sample(job);
+static scaphe_status smooth_edges(frame_job *job) {
+    const targets *drawn = &job->painter->drawn;
+    copy_picture(job, drawn->framebuffers[FRAMEBUFFER_SMOOTH]);
+    glClearBufferfv(GL_DEPTH, 0, (float[]){1});
+    glBindTexture(GL_TEXTURE_2D, drawn->textures[TEXTURE_COLOUR]);
+    set_state(true, false);
+    scaphe_status status = draw_fxaa_pass(job, true);
     if (!status) {
-        status = copy_picture(job, framebuffer);
+        status = draw_fxaa_pass(job, false);
+    }
+    reset_state(job);
+    return status;
+}
+
+// Leaves the picture's framebuffer bound.
+static scaphe_status draw_frame(frame_job *job) {
+    scaphe_status status = begin_frame(job);
+    if (!status) {
+        status = job->sample_count > 1 ? draw_samples(job) : draw_sample(job);
+    }
+    if (!status && wants_fxaa(job->frame)) {
+        status = smooth_edges(job);
     }
     end_pass(job, PASS_ANTIALIASING);
     return status ? status : check_gl("drawing the picture", job->error);
@@ -268,19 +286,19 @@ scaphe_status render_to_framebuffer(renderer *painter, const render_frame *frame
                                     uint32_t framebuffer, render_stats *stats,
                                     scaphe_error *error) {
     frame_job job = {painter, frame, .stats = stats, .error = error};
-    scaphe_status status = begin_frame(&job);
-    return status ? status : draw_frame(&job, framebuffer);
+    scaphe_status status = draw_frame(&job);
+    if (!status) {
+        copy_picture(&job, framebuffer);
+        end_pass(&job, PASS_READ_BACK);
+    }
+    return status;
 }
 
 scaphe_status render_picture(renderer *painter, const render_frame *frame, picture *image,
                              render_stats *stats, scaphe_error *error) {
     *image = (picture){0};
     frame_job job = {painter, frame, .stats = stats, .error = error};
-    scaphe_status status = begin_frame(&job);
-    target_framebuffer last = wants_fxaa(frame) ? FRAMEBUFFER_SMOOTH : FRAMEBUFFER_COLOUR;
-    if (!status) {
-        status = draw_frame(&job, painter->drawn.framebuffers[last]);
-    }
+    scaphe_status status = draw_frame(&job);
     return status ? status : read_picture(&job, image);
 }
 

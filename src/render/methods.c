@@ -54,7 +54,7 @@ static scaphe_status prepare_module(frame_job *job, casters *blockers) {
 static scaphe_gl_frame module_frame(const frame_job *job, const frame_light *light) {
     const targets *drawn = &job->painter->drawn;
     return (scaphe_gl_frame){
-        .depth_texture = drawn->textures[TEXTURE_RECEIVERS],
+        .depth_texture = drawn->textures[TEXTURE_SURFACES],
         .normal_texture = drawn->textures[TEXTURE_NORMALS],
         .camera = view_gl_camera(&job->seen),
         .light = light->given.light,

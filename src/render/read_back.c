@@ -6,7 +6,7 @@
 typedef struct picture_copy {
     picture *image;
     const uint8_t *bytes;
-    const float *depths; // for a mask
+    const float *surfaces; // for a mask
 } picture_copy;
 
 static void copy_row(void *user, size_t row, int worker) {
@@ -14,10 +14,10 @@ static void copy_row(void *user, size_t row, int worker) {
     const picture_copy *copy = user;
     size_t width = (size_t)copy->image->width;
     uint8_t *restrict to = picture_pixel(copy->image, 0, copy->image->height - 1 - (int)row);
-    const uint8_t *restrict from = copy->bytes + row * width * (copy->depths ? 1 : 4);
-    if (copy->depths) {
+    const uint8_t *restrict from = copy->bytes + row * width * (copy->surfaces ? 1 : 4);
+    if (copy->surfaces) {
         for (size_t x = 0; x < width; x++) {
-            to[2 * x + 1] = copy->depths[row * width + x] > 0 ? 255 : 0;
+            to[2 * x + 1] = copy->surfaces[4 * (row * width + x)] > 0 ? 255 : 0;
             to[2 * x] = from[x] & to[2 * x + 1];
         }
     } else if (copy->image->channels == 3) {
@@ -50,7 +50,6 @@ static void *read_pixels(frame_job *job, scratch_use use, GLenum format, GLenum 
     const render_frame *frame = job->frame;
     void *pixels = reserve_scratch(job, use, (size_t)frame->width * frame->height * size);
     if (pixels) {
-        glReadBuffer(GL_COLOR_ATTACHMENT0);
         glPixelStorei(GL_PACK_ALIGNMENT, 1);
         glReadPixels(0, 0, frame->width, frame->height, format, type, pixels);
     }
@@ -59,7 +58,7 @@ static void *read_pixels(frame_job *job, scratch_use use, GLenum format, GLenum 
 
 // The tracer is done with its scratch memory, which is already paged in.
 scaphe_status read_picture(frame_job *job, picture *image) {
-    picture_copy copy = {image, read_pixels(job, SCRATCH_DEPTHS, GL_RGBA, GL_UNSIGNED_BYTE, 4)};
+    picture_copy copy = {image, read_pixels(job, SCRATCH_PIXELS, GL_RGBA, GL_UNSIGNED_BYTE, 4)};
     return copy.bytes ? finish_copy(job, &copy, job->frame->transparent ? 4 : 3)
                       : SCAPHE_OUT_OF_MEMORY;
 }
@@ -68,6 +67,6 @@ scaphe_status read_mask(frame_job *job, picture *mask) {
     bind_mask(&job->painter->drawn, 0);
     picture_copy copy = {mask, read_pixels(job, SCRATCH_MASK, GL_RED, GL_UNSIGNED_BYTE, 1)};
     bind_target(&job->painter->drawn, FRAMEBUFFER_SURFACES);
-    copy.depths = read_pixels(job, SCRATCH_DEPTHS, GL_RED, GL_FLOAT, sizeof(float));
-    return copy.bytes && copy.depths ? finish_copy(job, &copy, 2) : SCAPHE_OUT_OF_MEMORY;
+    copy.surfaces = read_pixels(job, SCRATCH_PIXELS, GL_RGBA, GL_FLOAT, sizeof(float[4]));
+    return copy.bytes && copy.surfaces ? finish_copy(job, &copy, 2) : SCAPHE_OUT_OF_MEMORY;
 }

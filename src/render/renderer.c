@@ -1,5 +1,6 @@
 // What lasts from frame to frame: the scene's meshes, with the floor and the mirror.
 #include "render/context.h"
+#include "render/exposure.h"
 #include "render/state.h"
 
 #include <epoxy/egl.h>
@@ -10,16 +11,21 @@
 // As a share of the scene's radius, so that a ground of the model's own hides the floor.
 #define FLOOR_DROP 2e-4
 
+static const vec3d floor_colour = {0.50, 0.465, 0.41};
+static const vec3d mirror_back_colour = {0.2, 0.22, 0.26};
+
 static uint32_t quad_indices[] = {0, 1, 2, 0, 2, 3};
 static double unit_square[] = {0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0};
 
-static scene_mesh quad_mesh(double corners[12], float red, float green, float blue) {
-    return (scene_mesh){.name = "",
-                        .material = {.base_colour = {red, green, blue}, .roughness = 1},
-                        .vertex_count = 4,
-                        .positions = corners,
-                        .triangle_count = 2,
-                        .indices = quad_indices};
+static scene_mesh quad_mesh(double corners[12], vec3d colour) {
+    return (scene_mesh){
+        .name = "",
+        .material = {.base_colour = {(float)colour.x, (float)colour.y, (float)colour.z},
+                     .roughness = 1},
+        .vertex_count = 4,
+        .positions = corners,
+        .triangle_count = 2,
+        .indices = quad_indices};
 }
 
 static scaphe_status add_floor(renderer *painter, const scene_bounds *bounds, scaphe_error *error) {
@@ -36,13 +42,16 @@ static scaphe_status add_floor(renderer *painter, const scene_bounds *bounds, sc
     }
     painter->floor_centre = vec3d_sub(centre, painter->direct.shapes.origin);
     painter->floor_radius = reach;
-    scene_mesh floor = quad_mesh(painter->floor_corners, 0.56F, 0.55F, 0.53F);
+
+    // It looks the same at any exposure.
+    scene_mesh floor =
+        quad_mesh(painter->floor_corners, vec3d_scale(floor_colour, 1 / painter->exposure));
     return model_add(&painter->direct.shapes, &floor, error);
 }
 
 // A unit square, which a placement puts where each frame wants it.
 static scaphe_status add_mirror(renderer *painter, scaphe_error *error) {
-    scene_mesh mirror = quad_mesh(unit_square, 0.2F, 0.22F, 0.26F);
+    scene_mesh mirror = quad_mesh(unit_square, mirror_back_colour);
     mirror.placements = &painter->mirror_placement;
     mirror.animated = true;
     return model_add(&painter->direct.shapes, &mirror, error);
@@ -83,6 +92,7 @@ scaphe_status renderer_create(const renderer_desc *desc, renderer **painter, sca
         made->desc.loader = eglGetProcAddress;
     }
     made->first_bounds = desc->floor_under ? *desc->floor_under : desc->scene->bounds;
+    made->exposure = scene_exposure(desc->scene);
     made->software = gl_is_software();
     glGenBuffers(1, &made->uniforms);
     glGenVertexArrays(1, &made->no_vertices);

@@ -13,8 +13,7 @@ typedef struct scratch {
 } scratch;
 
 typedef enum scratch_use {
-    SCRATCH_DEPTHS,
-    SCRATCH_NORMALS,
+    SCRATCH_PIXELS,
     SCRATCH_BLOCKS,
     SCRATCH_RECEIVERS,
     SCRATCH_RECEIVER_NORMALS,
@@ -27,6 +26,7 @@ typedef enum scratch_use {
 struct renderer {
     renderer_desc desc;
     bool software;
+    double exposure;
     size_t frames_drawn;
     scene_bounds first_bounds; // so that lamps keep their brightness while the scene moves
 
@@ -97,6 +97,10 @@ void end_pass(frame_job *job, render_pass pass);
 
 // Reports a share of the current mask as done, and returns false if the caller cancels.
 bool report_progress(void *job, double done);
+
+static inline const char *projection_define(const frame_job *job) {
+    return job->seen.perspective ? "" : "#define ORTHOGRAPHIC\n";
+}
 
 void send_uniforms(const frame_job *job);
 

@@ -18,16 +18,20 @@ static float brightest(const float colour[3]) {
 }
 
 // One colour serves for both reflection and glow, so they are mixed by their strengths.
-static void send_material(const scene_material *material, bool is_floor) {
+static void send_material(const scene_material *material, bool is_floor, bool see_through) {
     float glow = brightest(material->emission);
     float colour[4] = {[3] = material->opacity};
     for (int i = 0; i < 3; i++) {
         colour[i] = (material->base_colour[i] + material->emission[i]) / (1 + glow);
     }
-    double finish = glow > 0 ? -fmin(glow / BRIGHTEST_GLOW, 0.95) : brightest(material->specular);
+    double level = glow > 0 ? glow / BRIGHTEST_GLOW : brightest(material->specular);
+    long code = lround(unit_share(material->roughness) * CODE_STEPS) |
+                lround(sqrt(unit_share(level)) * CODE_STEPS) << CODE_LEVEL_SHIFT |
+                (glow > 0 ? CODE_GLOWS : 0) | (is_floor ? CODE_FLOOR : 0);
     glUniform4fv(UNIFORM_COLOUR, 1, colour);
-    glUniform3f(UNIFORM_MATERIAL, material->roughness, (float)(is_floor ? FLOOR_FINISH : finish),
-                material->cutoff > 0 ? material->cutoff : 0.5F);
+    if (!see_through) {
+        glUniform1i(UNIFORM_CODE, (GLint)code);
+    }
 }
 
 static scaphe_status bind_texture(frame_job *job, GLuint unit, const scene_texture *source,
@@ -49,8 +53,9 @@ static scaphe_status draw_with(frame_job *job, const drawn_mesh *mesh, const cha
     const scene_mesh *source = &mesh->source;
     bool shaded = !job->mask_only;
     const scene_texture *colours = shaded ? material->colour_texture : NULL;
-    char defines[128];
-    snprintf(defines, sizeof defines, "%s%s%s%s%s%s", mesh->placements ? "#define PLACED\n" : "",
+    char defines[192];
+    snprintf(defines, sizeof defines, "%s%s%s%s%s%s%s%s", projection_define(job),
+             shaded ? "" : "#define MASK_ONLY\n", mesh->placements ? "#define PLACED\n" : "",
              shaded && source->normals ? "#define SMOOTH\n" : "",
              shaded && source->colours ? "#define COLOURED\n" : "",
              colours ? "#define TEXTURED\n" : "",
@@ -65,7 +70,13 @@ static scaphe_status draw_with(frame_job *job, const drawn_mesh *mesh, const cha
         status = bind_texture(job, 1, material->cutout_texture, material);
     }
     if (!status) {
-        send_material(material, source->positions == job->painter->floor_corners);
+        if (shaded) {
+            send_material(material, source->positions == job->painter->floor_corners,
+                          fragment == glass_frag);
+        }
+        if (material->cutout_texture) {
+            glUniform1f(UNIFORM_CUTOFF, material->cutoff > 0 ? material->cutoff : 0.5F);
+        }
         (job->in_mirror ? glEnable : glDisable)(GL_CLIP_DISTANCE0);
         draw_mesh(mesh);
     }

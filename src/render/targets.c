@@ -38,6 +38,15 @@ static void make_masks(targets *drawn) {
     }
 }
 
+static void make_normal_view(const targets *drawn) {
+    GLuint normals = drawn->textures[TEXTURE_NORMALS];
+    glTextureView(normals, GL_TEXTURE_2D, drawn->textures[TEXTURE_SURFACES], GL_RGBA32F, 0, 1, 0,
+                  1);
+    glBindTexture(GL_TEXTURE_2D, normals);
+    glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA,
+                     (GLint[]){GL_GREEN, GL_BLUE, GL_ALPHA, GL_ZERO});
+}
+
 static scaphe_status make_targets(targets *drawn, scaphe_error *error) {
     const target_needs *needs = &drawn->made_for;
     GLenum depth = needs->stencil ? GL_DEPTH_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT;
@@ -50,17 +59,14 @@ static scaphe_status make_targets(targets *drawn, scaphe_error *error) {
     attach(drawn, depth, TEXTURE_DEPTH);
     if (needs->smooth) {
         make_colour_target(drawn, FRAMEBUFFER_SMOOTH, TEXTURE_SMOOTH, GL_RGBA8);
+        attach(drawn, depth, TEXTURE_DEPTH);
     }
     if (needs->sum) {
         make_colour_target(drawn, FRAMEBUFFER_SUM, TEXTURE_SUM, GL_RGBA32F);
     }
-    make_colour_target(drawn, FRAMEBUFFER_SURFACES, TEXTURE_RECEIVERS, GL_R32F);
-    make_texture(drawn, TEXTURE_NORMALS, GL_RGBA16_SNORM);
-    make_texture(drawn, TEXTURE_ALBEDO, GL_RGBA8);
-    attach(drawn, GL_COLOR_ATTACHMENT1, TEXTURE_NORMALS);
-    attach(drawn, GL_COLOR_ATTACHMENT2, TEXTURE_ALBEDO);
+    make_colour_target(drawn, FRAMEBUFFER_SURFACES, TEXTURE_SURFACES, GL_RGBA32F);
     attach(drawn, depth, TEXTURE_DEPTH);
-    glDrawBuffers(3, (GLenum[]){GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1, GL_COLOR_ATTACHMENT2});
+    make_normal_view(drawn);
     scaphe_status status = check_gl("making room for the picture", error);
     if (!status && glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
         return failure(error, SCAPHE_UNSUPPORTED, "the OpenGL driver cannot draw a %dx%d picture",

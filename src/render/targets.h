@@ -9,10 +9,9 @@
 enum { MAX_MASKS = 2 * RENDER_MAX_LIGHTS };
 
 typedef enum target_texture {
-    TEXTURE_RECEIVERS, // depth, moved towards the eye until it is off the surface; 0 for none
-    TEXTURE_NORMALS,   // towards the eye, and the finish
-    TEXTURE_ALBEDO,    // the colour's square root, and roughness
-    TEXTURE_MASKS,     // an array, with a layer for each light
+    TEXTURE_SURFACES, // as shaders/packing.glsl says; zero where there is none
+    TEXTURE_NORMALS,  // a view of those, which gives the normal as its first three components
+    TEXTURE_MASKS,    // an array, with a layer for each light
     TEXTURE_DEPTH,
     TEXTURE_COLOUR, // sRGB, multiplied by alpha
     TEXTURE_SMOOTH, // the same, after anti-aliasing
@@ -21,8 +20,8 @@ typedef enum target_texture {
 } target_texture;
 
 typedef enum target_framebuffer {
-    FRAMEBUFFER_SURFACES, // the first three textures, and depth
-    FRAMEBUFFER_COLOUR,   // and depth
+    FRAMEBUFFER_SURFACES, // these three have depth
+    FRAMEBUFFER_COLOUR,
     FRAMEBUFFER_SMOOTH,
     FRAMEBUFFER_SUM,
     FRAMEBUFFER_MASK, // whichever bind_mask last chose

@@ -11,16 +11,18 @@ enum {
     BAND_PIXELS = 1 << 22, // a large picture is traced a band at a time, which bounds memory
 };
 
-#define NORMAL_SCALE 32767.0F
-
 // A block's row of pixels.
 typedef float floats __attribute__((vector_size(4 * BLOCK_SIDE)));
 typedef int32_t ints __attribute__((vector_size(4 * BLOCK_SIDE)));
-typedef int16_t stored_normal[4];
 
 typedef struct vector_row {
     floats x, y, z;
 } vector_row;
+
+typedef struct surface_row {
+    floats depth;
+    vector_row normal;
+} surface_row;
 
 typedef struct block_row {
     size_t first_block, block_count; // among the blocks that are traced
@@ -30,8 +32,7 @@ typedef struct block_row {
 typedef struct band {
     const view *seen;
     size_t pitch; // in pixels
-    const float *depths;
-    const stored_normal *normals;
+    const floats *surfaces;
     uint8_t *mask;
 
     float light[4];     // from the eye; w is 0 for a sun
@@ -58,21 +59,17 @@ scaphe_status read_surfaces(frame_job *job) {
     const view *seen = &job->seen;
     size_t pitch = whole_blocks(seen->width) * BLOCK_SIDE;
     size_t pixels = padded_pixels(seen);
-    float *depths = reserve_scratch(job, SCRATCH_DEPTHS, pixels * sizeof(float));
-    void *normals = reserve_scratch(job, SCRATCH_NORMALS, pixels * sizeof(stored_normal));
-    if (!depths || !normals) {
+    floats *surfaces = reserve_scratch(job, SCRATCH_PIXELS, pixels * sizeof *surfaces);
+    if (!surfaces) {
         return SCAPHE_OUT_OF_MEMORY;
     }
     for (size_t row = 0; row < pixels / pitch; row++) {
         size_t filled = row < (size_t)seen->height ? (size_t)seen->width : 0;
-        memset(depths + row * pitch + filled, 0, (pitch - filled) * sizeof(float));
+        memset(surfaces + row * pitch + filled, 0, (pitch - filled) * sizeof *surfaces);
     }
     bind_target(&job->painter->drawn, FRAMEBUFFER_SURFACES);
     glPixelStorei(GL_PACK_ROW_LENGTH, (GLint)pitch);
-    glReadBuffer(GL_COLOR_ATTACHMENT0);
-    glReadPixels(0, 0, seen->width, seen->height, GL_RED, GL_FLOAT, depths);
-    glReadBuffer(GL_COLOR_ATTACHMENT1);
-    glReadPixels(0, 0, seen->width, seen->height, GL_RGBA, GL_SHORT, normals);
+    glReadPixels(0, 0, seen->width, seen->height, GL_RGBA, GL_FLOAT, surfaces);
     glPixelStorei(GL_PACK_ROW_LENGTH, 0);
     return check_gl("reading depths", job->error);
 }
@@ -110,37 +107,32 @@ static inline vector_row offsets_from_eye(const ray_row *rays, size_t x, floats 
                         ray.z + distance * rays->forward[2]};
 }
 
-static inline floats load_floats(const float *from) {
-    floats loaded;
-    memcpy(&loaded, from, sizeof loaded);
-    return loaded;
-}
-
-static inline vector_row load_normals(const stored_normal *from) {
-    ints first;
-    ints second;
-    memcpy(&first, from, sizeof first);
-    memcpy(&second, from + 2, sizeof second);
-    ints xy = __builtin_shufflevector(first, second, 0, 2, 4, 6);
-    ints zw = __builtin_shufflevector(first, second, 1, 3, 5, 7);
-    return (vector_row){__builtin_convertvector(xy << 16 >> 16, floats),
-                        __builtin_convertvector(xy >> 16, floats),
-                        __builtin_convertvector(zw << 16 >> 16, floats)};
+static inline surface_row load_surfaces(const floats from[BLOCK_SIDE]) {
+    floats low[2];
+    floats high[2];
+    for (size_t i = 0; i < 2; i++) {
+        low[i] = __builtin_shufflevector(from[2 * i], from[2 * i + 1], 0, 4, 1, 5);
+        high[i] = __builtin_shufflevector(from[2 * i], from[2 * i + 1], 2, 6, 3, 7);
+    }
+    return (surface_row){__builtin_shufflevector(low[0], low[1], 0, 1, 4, 5),
+                         {__builtin_shufflevector(low[0], low[1], 2, 3, 6, 7),
+                          __builtin_shufflevector(high[0], high[1], 0, 1, 4, 5),
+                          __builtin_shufflevector(high[0], high[1], 2, 3, 6, 7)}};
 }
 
 static inline ints could_be_lit(const band *work, const ray_row *rays, size_t x, size_t pixel) {
-    floats depth = load_floats(work->depths + pixel);
-    vector_row normal = load_normals(work->normals + pixel);
+    surface_row seen = load_surfaces(work->surfaces + pixel);
+    floats depth = seen.depth;
+    vector_row normal = seen.normal;
     const float *light = work->light;
     if (light[3] == 0) {
         floats cosine = normal.x * light[0] + normal.y * light[1] + normal.z * light[2];
-        return (depth > 0) & (cosine > work->least_cosine * NORMAL_SCALE);
+        return (depth > 0) & (cosine > work->least_cosine);
     }
     vector_row path = offsets_from_eye(rays, x, depth);
     path = (vector_row){light[0] - path.x, light[1] - path.y, light[2] - path.z};
     floats height =
-        (normal.x * path.x + normal.y * path.y + normal.z * path.z) * (1 / NORMAL_SCALE) +
-        work->light_radius;
+        (normal.x * path.x + normal.y * path.y + normal.z * path.z) + work->light_radius;
     floats least = (path.x * path.x + path.y * path.y + path.z * path.z) *
                    (work->least_cosine * work->least_cosine);
     return (depth > 0) & (height > 0) & (height * height > least);
@@ -207,12 +199,12 @@ static void write_receivers(void *user, size_t row, int worker) {
         }
         for (size_t y = 0; y < BLOCK_SIDE; y++) {
             size_t pixel = first_pixel(&work, row) + y * work.pitch + x;
-            vector_row at = offsets_from_eye(&rays[y], x, load_floats(work.depths + pixel));
+            surface_row seen = load_surfaces(work.surfaces + pixel);
+            vector_row at = offsets_from_eye(&rays[y], x, seen.depth);
             store_vectors(work.receivers + run + y * BLOCK_SIDE * 3,
                           (vector_row){at.x + eye[0], at.y + eye[1], at.z + eye[2]});
             if (work.receiver_normals) {
-                store_vectors(work.receiver_normals + run + y * BLOCK_SIDE * 3,
-                              load_normals(work.normals + pixel));
+                store_vectors(work.receiver_normals + run + y * BLOCK_SIDE * 3, seen.normal);
             }
         }
         fill_gaps(work.receivers + run, *candidates);
@@ -333,11 +325,11 @@ static scaphe_status trace_band(band_trace *trace, band *work, size_t row_count)
 }
 
 static void aim_at_light(band *work, const scaphe_light *light, double radius) {
-    // A normal comes from the difference between neighbouring pixels' positions, and is stored in
-    // 16 bits. Light within that error of a surface's plane only grazes it.
+    // A normal comes from the difference between neighbouring pixels' positions. Light within that
+    // error of a surface's plane only grazes it.
     const view *seen = work->seen;
     double pixel_angle = seen->perspective ? seen->pixel : seen->pixel / seen->far;
-    double normal_error = fmin(0x1p-22 / pixel_angle + 1 / NORMAL_SCALE, 0.01);
+    double normal_error = fmin(0x1p-22 / pixel_angle, 0.01);
     if (light->kind == SCAPHE_SUN) {
         vec3d_store_floats(work->light, vec3d_load(light->direction));
         work->least_cosine = (float)(normal_error - sin(radians(radius)));
@@ -358,8 +350,7 @@ scaphe_status trace_mask(frame_job *job, const scaphe_scene *blockers, const sca
     band work = {
         .seen = seen,
         .pitch = columns * BLOCK_SIDE,
-        .depths = job->painter->scratches[SCRATCH_DEPTHS].memory,
-        .normals = job->painter->scratches[SCRATCH_NORMALS].memory,
+        .surfaces = job->painter->scratches[SCRATCH_PIXELS].memory,
         .mask = reserve_scratch(job, SCRATCH_MASK, padded_pixels(seen)),
         .rows = reserve_scratch(job, SCRATCH_BLOCKS,
                                 rows * (sizeof(block_row) + columns * sizeof(uint16_t))),

@@ -11,21 +11,22 @@ typedef struct vec4 {
 } vec4;
 
 typedef struct shaded_light {
-    vec4 offset, colour, cone;
-    float cone_sharpness, bounced, radius, unused;
+    vec4 offset, colour, cone, image;
 } shaded_light;
 
 typedef struct view_block {
     float clip_from_offset[16];
-    vec4 eye, forward, right, up, range, zenith, tint, sky_high, sky_low, floor_centre;
+    float eye[3];
+    int32_t light_count;
+    vec4 ray_corner, ray_per_x, ray_per_y, forward, zenith, tint, sky_high, sky_low, floor_centre;
     vec4 mirror_plane, mirror_across, mirror_upward;
     shaded_light lights[SHADED_LIGHT_LIMIT];
 } view_block;
 
 static const vec3d warm_white = {1, 0.94, 0.83};
 static const vec3d mirror_tint = {0.74, 0.83, 0.97};
-static const vec3d sky_high = {0.36, 0.52, 0.80};
-static const vec3d sky_low = {0.72, 0.75, 0.79};
+static const vec3d sky_high = {0.36, 0.56, 0.88};
+static const vec3d sky_low = {0.68, 0.66, 0.62};
 
 #define LIGHT_STRENGTH 1.15
 #define SPOT_FADE_START 0.85 // as a share of the cone's angle
@@ -45,22 +46,22 @@ static shaded_light shade_light(const frame_light *source, vec3d eye) {
         colour =
             (vec3d){colour.x * mirror_tint.x, colour.y * mirror_tint.y, colour.z * mirror_tint.z};
     }
-    shaded_light shaded = {.cone.w = -1, .cone_sharpness = 1, .bounced = source->bounced};
+    shaded_light shaded = {.cone.w = 1, .image.x = source->bounced};
     if (light->kind == SCAPHE_SUN) {
         shaded.offset = join(vec3d_load(light->direction), 0);
         shaded.colour = join(colour, 0);
-        shaded.radius = (float)tan(radians(given->radius));
+        shaded.image.y = (float)tan(radians(given->radius));
         return shaded;
     }
     shaded.offset = join(vec3d_sub(vec3d_load(light->position), eye), 1);
     shaded.colour = join(vec3d_scale(colour, 2), 1 / (source->reach * source->reach));
-    shaded.radius = (float)given->radius;
+    shaded.image.y = (float)given->radius;
     if (light->kind == SCAPHE_SPOT) {
         double inner = given->inner_cone_angle;
         double rim = cos(radians(light->cone_angle));
         double full = cos(radians(inner > 0 ? inner : SPOT_FADE_START * light->cone_angle));
-        shaded.cone = join(vec3d_load(light->direction), rim);
-        shaded.cone_sharpness = (float)(1 / fmax(full - rim, 1e-7));
+        double sharpness = 1 / fmax(full - rim, 1e-6);
+        shaded.cone = join(vec3d_scale(vec3d_load(light->direction), -sharpness), -rim * sharpness);
     }
     return shaded;
 }
@@ -86,18 +87,20 @@ void send_uniforms(const frame_job *job) {
     const view *seen = &job->seen;
     const float *background = job->frame->background;
     view_block block = {
-        .eye = join(seen->eye, seen->perspective),
-        .forward = join(seen->forward, seen->pixel),
-        .right = join(seen->right, seen->jitter[0] - seen->width / 2.0),
-        .up = join(seen->up, seen->jitter[1] - seen->height / 2.0),
-        .range = {(float)seen->near, (float)seen->far},
-        .zenith = join(up_direction(painter->desc.up), (double)job->light_count),
-        .tint = join(job->in_mirror ? mirror_tint : (vec3d){1, 1, 1}, 0),
+        .light_count = (int32_t)job->light_count,
+        .ray_corner = join(vec3d_along(view_sideways(seen, 0, 0), seen->forward, seen->perspective),
+                           seen->perspective ? seen->near : seen->far),
+        .ray_per_x = join(vec3d_scale(seen->right, seen->pixel), seen->pixel),
+        .ray_per_y = join(vec3d_scale(seen->up, seen->pixel), 0),
+        .forward = join(seen->forward, 0),
+        .zenith = join(up_direction(painter->desc.up), 0),
+        .tint = join(job->in_mirror ? mirror_tint : (vec3d){1, 1, 1}, painter->exposure),
         .sky_high = join(background ? vec3d_load_floats(background) : sky_high, 0),
         .sky_low = join(background ? vec3d_load_floats(background) : sky_low, 0),
         .floor_centre = join(vec3d_sub(painter->floor_centre, seen->eye),
                              painter->floor_radius > 0 ? 1 / painter->floor_radius : 0),
     };
+    vec3d_store_floats(block.eye, seen->eye);
     view_clip_from_offset(seen, block.clip_from_offset);
     if (job->in_mirror || job->frame->has_mirror) {
         describe_mirror(&job->mirror, seen->eye, &block);

@@ -1,8 +1,10 @@
 #version 430 core
 // Screen-space anti-aliasing after Lottes's FXAA: finds the edge through a pixel, walks along it to
 // the nearest step, and blends with the neighbour across it by the share that a straight line would
-// cover. Pixels on no edge are discarded, so draw this over a copy of the source. Software drivers
-// run both sides of a branch, but do stop at a discard.
+// cover. Pixels on no edge are discarded, so draw this over a copy of the source.
+//
+// A software driver runs a shader to its end even after a discard. With FIND_EDGES this one stops
+// there, for marking the edges in a depth buffer that then keeps the full shader off the rest.
 
 layout(binding = 0) uniform sampler2D source; // with linear filtering, clamped to its edge
 layout(location = 0) uniform vec4 luma_weights;
@@ -37,15 +39,8 @@ vec2 walk_edge(vec2 start, vec2 along, float edge_luma, float tolerance) {
     return vec2(walked - 0.5, abs(change) < tolerance ? 0.0 : change);
 }
 
-void main() {
-    float centre = luma_of_neighbour(0, 0);
-    vec2 in_row = vec2(luma_of_neighbour(-1, 0), luma_of_neighbour(1, 0)) - centre;
-    vec2 in_column = vec2(luma_of_neighbour(0, -1), luma_of_neighbour(0, 1)) - centre;
-    vec2 largest = max(abs(in_row), abs(in_column));
-    if (max(largest.x, largest.y) < LEAST_CONTRAST) {
-        discard;
-    }
-
+// The neighbours' lumas are given less the centre's.
+vec4 blend_across_edge(float centre, vec2 in_row, vec2 in_column, float range) {
     // Bilinear samples at the pixel's corners each average four pixels.
     vec2 here = gl_FragCoord.xy;
     vec4 corners = vec4(luma_at(here + vec2(-0.5, -0.5)), luma_at(here + vec2(0.5, -0.5)),
@@ -66,7 +61,20 @@ void main() {
 
     // Only where the neighbour's side takes over at that step does it cover some of this pixel.
     float blend = nearer.y * contrast > 0.0 ? 0.5 - nearer.x / (ahead.x + behind.x) : 0.0;
-    float thinness = abs(dot(corners, vec4(0.25)) - centre) / max(largest.x, largest.y);
+    float thinness = abs(dot(corners, vec4(0.25)) - centre) / range;
     blend = max(blend, THIN_LINE_BLEND * min(thinness, 1.0));
-    colour = sample_at(here + blend * across);
+    return sample_at(here + blend * across);
+}
+
+void main() {
+    float centre = luma_of_neighbour(0, 0);
+    vec2 in_row = vec2(luma_of_neighbour(-1, 0), luma_of_neighbour(1, 0)) - centre;
+    vec2 in_column = vec2(luma_of_neighbour(0, -1), luma_of_neighbour(0, 1)) - centre;
+    vec2 largest = max(abs(in_row), abs(in_column));
+    if (max(largest.x, largest.y) < LEAST_CONTRAST) {
+        discard;
+    }
+#ifndef FIND_EDGES
+    colour = blend_across_edge(centre, in_row, in_column, max(largest.x, largest.y));
+#endif
 }

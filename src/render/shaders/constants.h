@@ -4,12 +4,15 @@
 
 #define SHADED_LIGHT_LIMIT 64
 
-// A surface's finish is its specular reflectance if above 0, and otherwise minus its glow, as a
-// share of the brightest. One value marks the floor.
-#define BRIGHTEST_GLOW 4.0
-#define FLOOR_FINISH (-1.0)
+// A material's code has its roughness in the lowest bits, then a level, and then what that is of.
+#define CODE_STEPS 31
+#define CODE_LEVEL_SHIFT 5
+#define CODE_GLOWS 0x400 // otherwise the level is the square root of the specular reflectance
+#define CODE_FLOOR 0x800
+#define BRIGHTEST_GLOW 3.0
 
 #define UNIFORM_COLOUR 0
-#define UNIFORM_MATERIAL 1
+#define UNIFORM_CODE 1
+#define UNIFORM_CUTOFF 2
 
 #endif

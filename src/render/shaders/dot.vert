@@ -2,6 +2,8 @@
 // A square around each light that has a place.
 #include "view.glsl"
 
+layout(location = 0) uniform float height_over_width;
+
 out vec2 from_centre;
 
 const float RADIUS = 0.008; // as a share of the picture's height
@@ -11,5 +13,5 @@ void main() {
     from_centre = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
     gl_Position = clip_from_offset * vec4(light.xyz, 1.0);
     gl_Position.xy +=
-        from_centre * vec2(up.w / right.w, 1.0) * 2.0 * RADIUS * gl_Position.w * light.w;
+        from_centre * vec2(height_over_width, 1.0) * 2.0 * RADIUS * gl_Position.w * light.w;
 }

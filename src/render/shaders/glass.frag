@@ -7,7 +7,7 @@ out vec4 picture;
 
 void main() {
     vec3 to_eye = -normalize(ray_through(gl_FragCoord.xy).step);
-    vec3 flat_one = flat_normal(-to_eye, pixel_side_at(dot(offset, forward.xyz)));
+    vec3 flat_one = flat_normal(-to_eye);
     vec3 normal = shading_normal(flat_one, -to_eye);
     vec3 albedo = surface_colour();
     discard_holes();
@@ -17,7 +17,7 @@ void main() {
     float reflected = 0.05 + 0.6 * grazing * grazing;
     float hidden = (1.0 - reflected) * base_colour.a;
     vec3 colour = reflected * 2.0 * ambient_light(reflect(-to_eye, normal)) +
-                  hidden * albedo * (ambient_light(normal) + 0.4 * facing);
+                  hidden * view.tint.w * albedo * (ambient_light(normal) + 0.4 * facing);
     float cover = reflected + hidden;
-    picture = cover * vec4(srgb_from_linear(min(colour / cover, 1.0) * tint.rgb), 1.0);
+    picture = cover * vec4(srgb_from_linear(min(colour / cover, 1.0) * view.tint.rgb), 1.0);
 }

@@ -3,38 +3,36 @@
 #include "view.glsl"
 
 const vec3 SKY_LIGHT = vec3(0.30, 0.36, 0.47);
-const vec3 GROUND_LIGHT = vec3(0.20, 0.18, 0.16);
+const vec3 GROUND_LIGHT = vec3(0.23, 0.205, 0.175);
 const float SHOULDER = 0.6; // brighter colours are squeezed into what is left
 
 // The sky above and the ground below. It is also a little stronger from one quarter, so that walls
 // in shadow differ.
 vec3 ambient_light(vec3 normal) {
-    float upness = dot(normal, zenith.xyz);
-    float quarter = dot(normal - upness * zenith.xyz, vec3(0.12, -0.22, 0.22));
+    float upness = dot(normal, view.zenith.xyz);
+    float quarter = dot(normal - upness * view.zenith.xyz, vec3(0.12, -0.22, 0.22));
     return mix(GROUND_LIGHT, SKY_LIGHT, 0.5 + 0.5 * upness) * (1.0 + quarter);
 }
 
 // How much of a mirrored light is seen through the mirror's outline.
-float through_mirror(int index, vec3 offset, vec4 path) {
+float through_mirror(float radius, vec3 offset, vec4 path) {
     float height = dot(mirror_plane, vec4(offset, 1.0));
     float distance = height / max(-dot(mirror_plane.xyz, path.xyz), 1e-9);
     vec4 crossing = vec4(offset + distance * path.xyz, 1.0);
     vec2 inside = 0.5 - abs(vec2(dot(mirror_across, crossing), dot(mirror_upward, crossing)));
-    vec2 blur = vec2(length(mirror_across.xyz), length(mirror_upward.xyz)) * distance *
-                    lights[index].radius / path.w +
-                1e-7;
+    vec2 blur =
+        vec2(length(mirror_across.xyz), length(mirror_upward.xyz)) * distance * radius / path.w +
+        1e-7;
     vec2 share = smoothstep(-blur, blur, inside);
     return height > 0.0 ? share.x * share.y : 0.0;
 }
 
 // What a surface that faced the light would get, with nothing in the way.
-vec3 arriving_light(int index, vec3 offset, vec4 path) {
-    shaded_light light = lights[index];
-    float cone =
-        clamp((-dot(path.xyz, light.cone.xyz) - light.cone.w) * light.cone_sharpness, 0.0, 1.0);
+vec3 arriving_light(shaded_light light, vec3 offset, vec4 path) {
+    float cone = clamp(dot(light.cone, vec4(path.xyz, 1.0)), 0.0, 1.0);
     float strength = cone * cone * (3.0 - 2.0 * cone) / (1.0 + path.w * path.w * light.colour.w);
 #ifdef MIRROR
-    strength *= light.bounced > 0.0 ? through_mirror(index, offset, path) : 1.0;
+    strength *= light.image.x > 0.0 ? through_mirror(light.image.y, offset, path) : 1.0;
 #endif
     return light.colour.rgb * strength;
 }

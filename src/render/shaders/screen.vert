@@ -1,6 +1,6 @@
 #version 430 core
-// One triangle that covers the screen.
+#include "screen.glsl"
 
 void main() {
-    gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0);
+    gl_Position = screen_corner();
 }

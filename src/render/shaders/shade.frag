@@ -1,70 +1,84 @@
 #version 430 core
 // Lights each pixel's surface through the masks, and fills in the background.
+#define VIEW_IS_PASSED
 #include "lighting.glsl"
+#include "packing.glsl"
 
 #ifndef LIGHT_COUNT
 #define LIGHT_COUNT 1
 #endif
 
-layout(binding = 0) uniform sampler2D receivers;
-layout(binding = 1) uniform sampler2D normals;
-layout(binding = 2) uniform sampler2D albedos;
-layout(binding = 3) uniform sampler2DArray masks;
+layout(binding = 0) uniform sampler2D surfaces;
+layout(binding = 1) uniform sampler2DArray masks;
 
+flat in shaded_light first_light;
 out vec4 picture;
 
 const float FLOOR_FADE_START = 0.3; // as a share of its radius
+
+struct light_sums {
+    vec3 diffuse, unshadowed, specular;
+};
+
+light_sums sum_lights(vec3 offset, vec3 normal, vec3 to_eye, float roughness) {
+    light_sums sums = light_sums(vec3(0.0), vec3(0.0), vec3(0.0));
+    for (int i = 0; i < LIGHT_COUNT; i++) {
+        shaded_light light = i == 0 ? first_light : lights[i];
+        vec4 path = towards_light(light.offset, offset);
+        vec3 falling = arriving_light(light, offset, path) * max(dot(normal, path.xyz), 0.0);
+        sums.unshadowed += falling;
+        falling *= texelFetch(masks, ivec3(gl_FragCoord.xy, i), 0).r;
+        sums.diffuse += falling;
+        sums.specular += falling * highlight(normal, to_eye, path.xyz, roughness);
+    }
+    return sums;
+}
 
 float brightness(vec3 colour) {
     return dot(colour, vec3(0.2126, 0.7152, 0.0722));
 }
 
 void main() {
-    ivec2 pixel = ivec2(gl_FragCoord.xy);
-    float depth = texelFetch(receivers, pixel, 0).r;
-    vec4 surface = texelFetch(normals, pixel, 0);
-    vec4 stored = texelFetch(albedos, pixel, 0);
-    vec3 normal = surface.xyz;
-    vec3 albedo = stored.rgb * stored.rgb;
-    float finish = surface.w;
+    vec4 surface = texelFetch(surfaces, ivec2(gl_FragCoord.xy), 0);
+    bool drawn = surface.x > 0.0;
+    vec3 normal = surface.yzw * inversesqrt(dot(surface.yzw, surface.yzw) + 1e-9);
+    vec3 albedo = packed_colour(surface.yzw);
+    int code = packed_code(surface.yzw);
+    float roughness = float(code & CODE_STEPS) / CODE_STEPS;
+    float level = float(code >> CODE_LEVEL_SHIFT & CODE_STEPS) / CODE_STEPS;
+    level *= level;
+    bool glows = (code & CODE_GLOWS) != 0;
+    bool is_floor = (code & CODE_FLOOR) != 0;
+    float reflectance = glows ? 0.0 : level;
+    float metal = clamp(2.5 * reflectance - 0.25, 0.0, 1.0);
 
     ray sight = ray_through(gl_FragCoord.xy);
-    vec3 offset = sight.start + (depth > 0.0 ? distance_at(depth) : 0.0) * sight.step;
+    vec3 offset = sight.start + (drawn ? distance_at(surface.x) : 0.0) * sight.step;
     vec3 to_eye = -normalize(sight.step);
-    bool is_floor = finish < 0.99 * FLOOR_FINISH;
-    float metal = smoothstep(0.1, 0.5, finish);
-    vec3 specular = mix(vec3(max(finish, 0.0)), albedo, metal);
+    light_sums sums = sum_lights(offset, normal, to_eye, roughness);
 
     // With no surroundings to reflect, a metal keeps some diffuse light in their place.
-    vec3 diffuse_light = ambient_light(mix(normal, reflect(-to_eye, normal), metal));
-    vec3 unshadowed_light = diffuse_light;
-    vec3 specular_light = vec3(0.0);
-    for (int i = 0; i < LIGHT_COUNT; i++) {
-        vec4 path = towards_light(i, offset);
-        vec3 falling = arriving_light(i, offset, path) * max(dot(normal, path.xyz), 0.0);
-        unshadowed_light += falling;
-        falling *= texelFetch(masks, ivec3(pixel, i), 0).r;
-        diffuse_light += falling * (1.0 - 0.5 * metal);
-        specular_light += falling * highlight(normal, to_eye, path.xyz, stored.a);
-    }
-    float glow = is_floor ? 0.0 : max(-finish, 0.0) * BRIGHTEST_GLOW;
-    vec3 colour = squeeze_highlights(albedo * (diffuse_light + glow) + specular * specular_light);
+    vec3 ambient = ambient_light(mix(normal, reflect(-to_eye, normal), metal));
+    vec3 colour = albedo * (ambient + sums.diffuse * (1.0 - 0.5 * metal)) +
+                  mix(vec3(reflectance), albedo, metal) * sums.specular;
+    colour =
+        squeeze_highlights(view.tint.w * colour + albedo * (glows ? level * BRIGHTEST_GLOW : 0.0));
 #ifdef DATA_COLOURS
-    float upness = dot(normal, zenith.xyz);
-    colour = albedo * (0.8 + 0.2 * upness + 0.1 * dot(normal - upness * zenith.xyz, right.xyz));
+    float upness = dot(normal, view.zenith.xyz);
+    float rightness = dot(normal - upness * view.zenith.xyz, normalize(view.ray_per_x.xyz));
+    colour = albedo * (0.8 + 0.2 * upness + 0.1 * rightness);
 #endif
 
-    float from_centre = length((offset - floor_centre.xyz) * floor_centre.w);
-    float cover =
-        is_floor ? 1.0 - smoothstep(FLOOR_FADE_START, 1.0, from_centre) : float(depth > 0.0);
+    float from_centre = length((offset - view.floor_centre.xyz) * view.floor_centre.w);
+    float cover = is_floor ? 1.0 - smoothstep(FLOOR_FADE_START, 1.0, from_centre) : float(drawn);
 #ifdef TRANSPARENT
     // Black, as strong as the shadow is in sRGB.
-    float darkness = 1.0 - pow(brightness(diffuse_light) / brightness(unshadowed_light), 1.0 / 2.2);
-    picture = cover * (is_floor ? vec4(0.0, 0.0, 0.0, darkness)
-                                : vec4(srgb_from_linear(colour * tint.rgb), 1.0));
+    float kept = brightness(ambient + sums.diffuse) / brightness(ambient + sums.unshadowed);
+    picture = cover * (is_floor ? vec4(0.0, 0.0, 0.0, 1.0 - pow(kept, 1.0 / 2.2))
+                                : vec4(srgb_from_linear(colour * view.tint.rgb), 1.0));
 #else
-    float elevation = -dot(to_eye, zenith.xyz);
-    vec3 sky = mix(sky_low.rgb, sky_high.rgb, smoothstep(-0.1, 0.6, elevation));
-    picture = vec4(srgb_from_linear((cover > 0.0 ? mix(sky, colour, cover) : sky) * tint.rgb), 1.0);
+    float elevation = -dot(to_eye, view.zenith.xyz);
+    vec3 sky = mix(view.sky_low.rgb, view.sky_high.rgb, smoothstep(-0.08, 0.35, elevation));
+    picture = vec4(srgb_from_linear(mix(sky, colour, cover) * view.tint.rgb), 1.0);
 #endif
 }

@@ -2,10 +2,9 @@
 // Records the surface at each pixel, and the point just off it that stands for it in shadow tests.
 // That point lies on the pixel's ray, between the eye and the surface, so it is never in a wall.
 #include "material.glsl"
+#include "packing.glsl"
 
-layout(location = 0) out float receiver_depth;
-layout(location = 1) out vec4 normal_and_finish;
-layout(location = 2) out vec4 albedo_and_roughness;
+out vec4 surface;
 
 // A position is rounded when it is placed, less the eye, clipped, interpolated, stored as a depth
 // and rebuilt. Each costs at most 2^-24 of the magnitude, which counts the position twice.
@@ -35,21 +34,31 @@ float bulge(vec3 flat_one) {
 
 void main() {
     ray sight = ray_through(gl_FragCoord.xy);
-    float distance = dot(offset, forward.xyz);
-    float pixel_side = pixel_side_at(distance);
-    vec3 normal = flat_normal(sight.step, pixel_side);
-    vec3 albedo = surface_colour();
-    discard_holes();
+    vec3 normal = flat_normal(sight.step);
+#ifdef ORTHOGRAPHIC
+    float distance = dot(offset, sight.step);
+    float spread = 1.0;
+    float depth_range = view.ray_corner.w;
+#else
+    float distance = 1.0 / gl_FragCoord.w;
+    float spread = distance; // of neighbouring rays
+    float depth_range = distance;
+#endif
 
     // All as heights over the triangle's plane, which the ray nears by `facing` for each unit.
     float facing = max(-dot(normal, sight.step), 1e-6);
     float sunk = dot(normal, offset - (sight.start + distance * sight.step));
-    float rounded = ROUNDING * (dot(abs(normal), magnitude) + (eye.w > 0.0 ? distance : range.y));
-    float snapped = SNAP * pixel_side * (abs(dot(normal, right.xyz)) + abs(dot(normal, up.xyz)));
-    float nearer = (max(sunk, 0.0) + rounded + snapped) / facing + SNAP * JOINT_SLOPE * pixel_side +
+    float rounded = ROUNDING * (dot(abs(normal), magnitude) + depth_range);
+    float snapped = SNAP * spread *
+                    (abs(dot(normal, view.ray_per_x.xyz)) + abs(dot(normal, view.ray_per_y.xyz)));
+    float nearer = (sunk + rounded + snapped) / facing +
+                   SNAP * JOINT_SLOPE * spread * view.ray_per_x.w +
                    bulge(normal) / max(facing, LEAST_BULGE_COSINE);
-
-    receiver_depth = depth_at(distance - min(nearer, 0.5 * distance));
-    normal_and_finish = vec4(shading_normal(normal, sight.step), material.y);
-    albedo_and_roughness = vec4(sqrt(albedo), material.x);
+    surface.x = depth_at(distance - clamp(nearer, 0.0, 0.5 * distance));
+#ifdef MASK_ONLY
+    surface.yzw = normal;
+#else
+    surface.yzw = pack_surface(shading_normal(normal, sight.step), surface_colour(), material_code);
+#endif
+    discard_holes();
 }

@@ -25,7 +25,7 @@ void main() {
     normal *= mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
     normal /= max(length(normal), 1e-30);
 #endif
-    precise vec3 from_eye = position - eye.xyz;
+    precise vec3 from_eye = position - eye;
     offset = from_eye;
     magnitude += abs(offset);
     gl_Position = clip_from_offset * vec4(offset, 1.0);
@@ -36,8 +36,9 @@ void main() {
 #ifdef SMOOTH
     tangent_plane = vec4(normal, dot(normal, offset));
     float least_cosine = 1.0;
-    for (int i = 0; i < int(zenith.w); i++) {
-        least_cosine = min(least_cosine, abs(dot(normal, towards_light(i, offset).xyz)));
+    for (int i = 0; i < light_count; i++) {
+        least_cosine =
+            min(least_cosine, abs(dot(normal, towards_light(lights[i].offset, offset).xyz)));
     }
     near_terminator = 1.0 - smoothstep(TERMINATOR_BAND[0], TERMINATOR_BAND[1], least_cosine);
 #endif
