@@ -1,3 +1,4 @@
+add_subdirectory(readers)
 pkg_check_modules(BENCH_PACKAGES REQUIRED IMPORTED_TARGET jansson libpng)
 
 # The command's option parser and output files, without its renderer.
