@@ -1,5 +1,9 @@
 pkg_check_modules(GL_TEST_EPOXY REQUIRED IMPORTED_TARGET epoxy)
 
 add_library(scaphe_gl_host STATIC host.c ${PROJECT_SOURCE_DIR}/src/render/context.c)
-target_link_libraries(scaphe_gl_host PUBLIC scaphe_gl $<TARGET_NAME_IF_EXISTS:scaphe> scaphe_support
+target_link_libraries(scaphe_gl_host PUBLIC scaphe_gl scaphe scaphe_support
                       PkgConfig::GL_TEST_EPOXY PkgConfig::CMOCKA ${CMAKE_DL_LIBS})
+
+foreach(name module volumes overlays)
+  scaphe_test(gl_${name} SOURCES test_${name}.c LIBRARIES scaphe_gl_host)
+endforeach()
