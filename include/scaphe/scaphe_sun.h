@@ -46,15 +46,21 @@ SCAPHE_API scaphe_status scaphe_sun_position(const scaphe_site *site, double tim
 SCAPHE_API void scaphe_sky_direction(const scaphe_site *site, double azimuth, double altitude,
                                      double direction[3]);
 
+#define SCAPHE_DEFAULT_STEP 600.0
+
 // Steps run from `from`, and the last is cut short at `to`. Each is sampled at its middle.
 typedef struct scaphe_period {
     double from, to;
-    double step; // seconds, at least 1; 0 means ten minutes
+    double step; // seconds, at least 1; 0 means SCAPHE_DEFAULT_STEP
 } scaphe_period;
 
 // The number of steps, by day and by night. Fails for an empty or reversed period.
 SCAPHE_API scaphe_status scaphe_period_steps(const scaphe_period *period, size_t *count,
                                              scaphe_error *error);
+
+// The sun of one step, counted from 0, whether it is up or not.
+SCAPHE_API scaphe_status scaphe_sun_of_step(const scaphe_site *site, const scaphe_period *period,
+                                            size_t step, scaphe_sun *sun, scaphe_error *error);
 
 // Walks through a period, so that any period fits in fixed memory. Start with *step = 0. Each call
 // writes the next suns that are up, `capacity` at most, sets *count to their number and advances

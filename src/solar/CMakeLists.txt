@@ -1,3 +1,1 @@
-if(TARGET scaphe)
-  target_sources(scaphe PRIVATE position.c period.c)
-endif()
+target_sources(scaphe PRIVATE position.c period.c hours.c)

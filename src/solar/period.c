@@ -5,7 +5,7 @@
 #include <math.h>
 
 static double step_of(const scaphe_period *period) {
-    return period->step == 0 ? 600 : period->step;
+    return period->step == 0 ? SCAPHE_DEFAULT_STEP : period->step;
 }
 
 scaphe_status scaphe_period_steps(const scaphe_period *period, size_t *count, scaphe_error *error) {
@@ -43,6 +43,22 @@ static scaphe_sun sun_of_step(const scaphe_site *site, const scaphe_period *peri
     scaphe_sun sun = scaphe_locate_sun(site, start + length / 2);
     sun.hours = length / 3600;
     return sun;
+}
+
+scaphe_status scaphe_sun_of_step(const scaphe_site *site, const scaphe_period *period, size_t step,
+                                 scaphe_sun *sun, scaphe_error *error) {
+    if (!site || !sun) {
+        return failure(error, SCAPHE_BAD_ARGUMENT, "the site or the sun is NULL");
+    }
+    size_t count;
+    if (scaphe_check_site(site, error) || scaphe_period_steps(period, &count, error)) {
+        return SCAPHE_BAD_ARGUMENT;
+    }
+    if (step >= count) {
+        return failure(error, SCAPHE_BAD_ARGUMENT, "there is no step %zu among %zu", step, count);
+    }
+    *sun = sun_of_step(site, period, step);
+    return SCAPHE_OK;
 }
 
 scaphe_status scaphe_sun_path(const scaphe_site *site, const scaphe_period *period, size_t *step,
