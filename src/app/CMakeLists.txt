@@ -1,7 +1,7 @@
 pkg_check_modules(APP_PACKAGES REQUIRED IMPORTED_TARGET GLOBAL libpng jansson)
 
 # Each NAME_command.c defines NAME_command, and so becomes a row of the command table.
-file(GLOB app_sources CONFIGURE_DEPENDS *.c)
+file(GLOB app_sources CONFIGURE_DEPENDS *.c sun/*.c)
 list(FILTER app_sources EXCLUDE REGEX "/main\\.c$")
 foreach(name render view compare query sun info)
   if("${CMAKE_CURRENT_SOURCE_DIR}/${name}_command.c" IN_LIST app_sources)

@@ -3,23 +3,23 @@
 #include <string.h>
 
 const option_spec place_option_specs[] = {
-    {"lat", "DEG", "Latitude; south is negative", parse_optional_number,
+    {"lat", "DEG", "Latitude; south is negative.", parse_optional_number,
      offsetof(place_options, latitude)},
-    {"lon", "DEG", "Longitude; west is negative", parse_optional_number,
+    {"lon", "DEG", "Longitude; west is negative.", parse_optional_number,
      offsetof(place_options, longitude)},
     {"zone", "NAME",
-     "The time zone of times that have no UTC offset, such as Europe/Amsterdam or +01:00",
+     "The time zone of times that have no UTC offset, such as Europe/Amsterdam or +01:00.",
      parse_zone, offsetof(place_options, zone)},
     {"north", "DEG",
-     "Turns the model clockwise, seen from above. At 0, north is -Z with y up and +Y with z up",
+     "Turns the model clockwise, seen from above. At 0, north is -Z with y up and +Y with z up.",
      parse_number, offsetof(place_options, north)},
-    {"elevation", "METRES", "Height above the sea, for refraction; default 0", parse_number,
+    {"elevation", "METRES", "Height above the sea, for refraction; default 0.", parse_number,
      offsetof(place_options, elevation)},
     {0},
 };
 
 const option_spec moment_option_specs[] = {
-    {"at", "TIME", "ISO 8601, such as 2025-06-21T15:00+02:00", parse_time,
+    {"at", "TIME", "ISO 8601, such as 2025-06-21T15:00+02:00.", parse_time,
      offsetof(moment_options, time)},
     {0},
 };

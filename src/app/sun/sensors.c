@@ -1,0 +1,52 @@
+#include "app/sun/sensors.h"
+
+#include "core/error.h"
+#include "scene/table.h"
+
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+scaphe_status sensors_reserve(sensor_set *sensors, size_t capacity, scaphe_error *error) {
+    *sensors = (sensor_set){
+        .positions = calloc(capacity + 1, sizeof *sensors->positions),
+        .normals = calloc(capacity + 1, sizeof *sensors->normals),
+    };
+    if (!sensors->positions || !sensors->normals) {
+        sensors_free(sensors);
+        return failure(error, SCAPHE_OUT_OF_MEMORY, "out of memory for %zu sensors", capacity);
+    }
+    return SCAPHE_OK;
+}
+
+void sensors_free(sensor_set *sensors) {
+    free(sensors->positions);
+    free(sensors->normals);
+    *sensors = (sensor_set){0};
+}
+
+scaphe_receivers sensor_receivers(const sensor_set *sensors, const surroundings *world) {
+    return (scaphe_receivers){
+        .positions = {sensors->positions, sensors->count, 0, SCAPHE_FLOAT64},
+        .normals = {sensors->normals, sensors->count, 0, SCAPHE_FLOAT32},
+        // A window and its wall were each rounded, perhaps in opposite directions.
+        .rounded_to = 2 * world->rounding,
+    };
+}
+
+scaphe_status check_sensor_count(double count, double bytes_each, scaphe_error *error) {
+    double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    struct rlimit limit;
+    if (!getrlimit(RLIMIT_AS, &limit)) {
+        memory = fmin(memory, (double)limit.rlim_cur);
+    }
+    double most = fmin(memory / bytes_each, TABLE_MAX_ROWS);
+    if (!(count <= most)) {
+        return failure(
+            error, SCAPHE_OUT_OF_MEMORY,
+            "the grid is too fine: it has about %.2g sensors, and this computer's memory "
+            "holds %.2g; give a larger --grid, or move part of the model to --context",
+            count, most);
+    }
+    return SCAPHE_OK;
+}
