@@ -99,10 +99,10 @@ static scaphe_light *arc_of_suns(size_t count, const scaphe_light *lamp) {
 
 static void weights_and_cosines_are_summed(void **state) {
     const tracer_set *tracers = *state;
-    static const size_t shapes[][2] = {{12000, 9}, {500, 64}, {10, 1100}};
+    static const size_t shapes[][2] = {{12000, 1}, {500, 56}, {10, 1100}};
     for (size_t i = 0; i < 2 * COUNT_OF(shapes); i++) {
         fixture *given = fixture_create(30, with_effort(shapes[i / 2][0]));
-        size_t light_count = shapes[i / 2][1];
+        size_t light_count = 8 + with_effort(shapes[i / 2][1]);
         scaphe_light *lights = arc_of_suns(light_count, i % 2 ? &given->lamp : NULL);
         double *weights = must_allocate(light_count, sizeof *weights);
         for (size_t light = 0; light < light_count; light++) {
