@@ -7,8 +7,8 @@
 // The most that one material's mesh may hold.
 enum { MAX_VERTICES = 1 << 14, MAX_TRIANGLES = 2 * MAX_VERTICES };
 
-const render_camera demo_camera = {{1.3, 4.6, 7.4}, {0.35, 0.55, 0.5}, .fov = 34};
-const render_light demo_sun = {{SCAPHE_SUN, .direction = {-0.72, 0.74, -0.62}}};
+const render_camera demo_camera = {{1.0, 4.3, 7.3}, {0.3, 0.62, 0.55}, .fov = 30};
+const render_light demo_sun = {{SCAPHE_SUN, .direction = {-0.8, 0.72, -0.42}}};
 
 static const vec3d upward = {0, 1, 0};
 
@@ -82,8 +82,8 @@ static vec3d around(vec3d centre, double radius, double turns, double height) {
     return vec3d_add(centre, (vec3d){radius * cos(angle), height, radius * sin(angle)});
 }
 
-static const vec3d dial_foot = {0.55, 0, -0.45};
-static const vec3d tower_foot = {-1.95, 0, -0.1};
+static const vec3d dial_foot = {0.75, 0, -0.55};
+static const vec3d tower_foot = {-2.05, 0, 0.05};
 
 static void add_stone(scene_mesh *mesh) {
     static const double steps[][2] = {{0.62, 0.08}, {0.46, 0.16}, {0.15, 0.5}, {0.24, 0.56}};
@@ -93,7 +93,7 @@ static void add_stone(scene_mesh *mesh) {
                 vec3d_along(dial_foot, upward, steps[i][1]), steps[i][0], 64);
         height = steps[i][1];
     }
-    add_ring(mesh, (shape_place){{-0.55, 0.36, 1.05}, upward, 64}, 0, 0.36);
+    add_ring(mesh, (shape_place){{-0.5, 0.3, 1.2}, upward, 64}, 0, 0.3);
 }
 
 static void add_sundial(scene_mesh *mesh) {
@@ -140,14 +140,14 @@ static void add_tower(scene_mesh *mesh) {
     }
 }
 
-// Each pin is thinner than the one before, down to 2 mm.
+// Each pin is thinner than the one before, down to 4 mm.
 static void add_comb(scene_mesh *mesh) {
-    enum { PINS = 17 };
+    enum { PINS = 24 };
     for (int i = 0; i < PINS; i++) {
         double along = (double)i / (PINS - 1);
-        vec3d foot = around(dial_foot, 1.95, -0.085 + 0.215 * along, 0);
-        vec3d top = vec3d_along(foot, upward, 1.15 - 0.6 * along);
-        double radius = 0.032 * pow(1 / 32.0, along);
+        vec3d foot = {-2.2 + 3.9 * along, 0, 2.0 + 0.25 * sin(0.5 * FULL_TURN * along)};
+        vec3d top = vec3d_along(foot, upward, 0.5);
+        double radius = 0.024 * pow(1 / 12.0, along);
         add_rod(mesh, foot, top, radius, 12);
         add_ring(mesh, (shape_place){top, upward, 16}, 0, 0.018 + 1.1 * radius);
     }

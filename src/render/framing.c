@@ -127,7 +127,8 @@ render_light default_sun(const render_camera *camera, scaphe_up up) {
 render_light mirror_sun(const render_mirror *mirror, scaphe_up up) {
     vec3d across = vec3d_unit(vec3d_load(mirror->across));
     vec3d front = vec3d_unit(vec3d_cross(across, vec3d_load(mirror->upward)));
-    return light_of(sun_towards(vec3d_add(vec3d_along(front, across, -0.9), up_direction(up))));
+    return light_of(sun_towards(
+        vec3d_add(vec3d_along(front, across, 0.1), vec3d_scale(up_direction(up), 1.1))));
 }
 
 render_light default_lamp(const scene_bounds *bounds, const render_camera *camera, scaphe_up up) {
@@ -188,10 +189,13 @@ render_mirror default_mirror(const scene_bounds *bounds, scaphe_up up) {
     vec3d half = half_size_of(bounds);
     double radius = vec3d_length(half);
     double height = vec3d_dot(half, up_direction(up));
-    vec3d corner = from_compass(up, -half.x - 0.45 * radius, 1.5 * radius, -height);
+
+    // It starts a little below the floor, so that no gap shows.
+    vec3d corner =
+        from_compass(up, -half.x - 0.45 * radius, 1.7 * radius, -height - 0.001 * radius);
     render_mirror mirror;
     vec3d_store(mirror.corner, vec3d_add(centre_of(bounds), corner));
-    vec3d_store(mirror.across, from_compass(up, 0, -2.2 * radius, 0));
+    vec3d_store(mirror.across, from_compass(up, 0, -2.4 * radius, 0));
     vec3d_store(mirror.upward, from_compass(up, 0, 0, 2 * height + 0.55 * radius));
     return mirror;
 }

@@ -6,12 +6,14 @@
 #include <epoxy/egl.h>
 #include <string.h>
 
+enum { LEAST_OUTLINE_TRIANGLES = 100 };
+
 #define FLOOR_RADIUS 7.0 // in radii of the scene
 
 // As a share of the scene's radius, so that a ground of the model's own hides the floor.
 #define FLOOR_DROP 2e-4
 
-static const vec3d floor_colour = {0.50, 0.465, 0.41};
+static const vec3d floor_colour = {0.48, 0.51, 0.55};
 static const vec3d mirror_back_colour = {0.2, 0.22, 0.26};
 
 static uint32_t quad_indices[] = {0, 1, 2, 0, 2, 3};
@@ -42,10 +44,7 @@ static scaphe_status add_floor(renderer *painter, const scene_bounds *bounds, sc
     }
     painter->floor_centre = vec3d_sub(centre, painter->direct.shapes.origin);
     painter->floor_radius = reach;
-
-    // It looks the same at any exposure.
-    scene_mesh floor =
-        quad_mesh(painter->floor_corners, vec3d_scale(floor_colour, 1 / painter->exposure));
+    scene_mesh floor = quad_mesh(painter->floor_corners, floor_colour);
     return model_add(&painter->direct.shapes, &floor, error);
 }
 
@@ -55,6 +54,28 @@ static scaphe_status add_mirror(renderer *painter, scaphe_error *error) {
     mirror.placements = &painter->mirror_placement;
     mirror.animated = true;
     return model_add(&painter->direct.shapes, &mirror, error);
+}
+
+// Cartoon outlines are made with a black shell round the model, inside out and drawn from one side.
+// Drawn from both, it would hide the whole model and keep all light off it. As glass, it does
+// neither.
+static bool is_outline(const loaded_scene *scene, const scene_mesh *mesh) {
+    const scene_material *material = &mesh->material;
+    if (!material->one_sided || material->colour_texture || scene->mesh_count < 2 ||
+        mesh->triangle_count < LEAST_OUTLINE_TRIANGLES ||
+        vec3d_length(vec3d_load_floats(material->base_colour)) > 0.05) {
+        return false;
+    }
+    vec3d apex = position_at(mesh->positions, 0);
+    double volume = 0;
+    for (size_t t = 0; t < mesh->triangle_count; t++) {
+        vec3d corners[3];
+        for (int i = 0; i < 3; i++) {
+            corners[i] = vec3d_sub(position_at(mesh->positions, mesh->indices[3 * t + i]), apex);
+        }
+        volume += vec3d_dot(corners[0], vec3d_triangle_normal(corners));
+    }
+    return volume < 0;
 }
 
 static scaphe_status add_meshes(renderer *painter, scaphe_error *error) {
@@ -67,6 +88,9 @@ static scaphe_status add_meshes(renderer *painter, scaphe_error *error) {
         if (painter->desc.all_opaque) {
             mesh.material.glass = false;
             mesh.material.cutout_texture = NULL;
+        } else if (is_outline(scene, &mesh)) {
+            mesh.material.glass = true;
+            mesh.material.opacity = 1;
         }
         status = model_add(shapes, &mesh, error);
     }

@@ -48,6 +48,16 @@ static scaphe_status bind_texture(frame_job *job, GLuint unit, const scene_textu
     return status;
 }
 
+// Only glass may hide its back, since all that casts a shadow casts it from both sides.
+static void choose_sides(const frame_job *job, const drawn_mesh *mesh,
+                         const scene_material *material) {
+    bool one_sided = material->glass && material->one_sided && mesh->source.placement_count <= 1;
+    bool mirrored = mesh->placements && is_mirroring(mesh->placements);
+    (one_sided ? glEnable : glDisable)(GL_CULL_FACE);
+    glFrontFace(job->in_mirror != mirrored ? GL_CW : GL_CCW);
+    (job->in_mirror ? glEnable : glDisable)(GL_CLIP_DISTANCE0);
+}
+
 static scaphe_status draw_with(frame_job *job, const drawn_mesh *mesh, const char *fragment,
                                const scene_material *material) {
     const scene_mesh *source = &mesh->source;
@@ -77,7 +87,7 @@ static scaphe_status draw_with(frame_job *job, const drawn_mesh *mesh, const cha
         if (material->cutout_texture) {
             glUniform1f(UNIFORM_CUTOFF, material->cutoff > 0 ? material->cutoff : 0.5F);
         }
-        (job->in_mirror ? glEnable : glDisable)(GL_CLIP_DISTANCE0);
+        choose_sides(job, mesh, material);
         draw_mesh(mesh);
     }
     return status;
@@ -85,6 +95,7 @@ static scaphe_status draw_with(frame_job *job, const drawn_mesh *mesh, const cha
 
 static void end_meshes(const frame_job *job) {
     glDisable(GL_CLIP_DISTANCE0);
+    glDisable(GL_CULL_FACE);
     glBindSampler(0, 0);
     glBindSampler(1, 0);
     glActiveTexture(GL_TEXTURE0);

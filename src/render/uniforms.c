@@ -23,12 +23,12 @@ typedef struct view_block {
     shaded_light lights[SHADED_LIGHT_LIMIT];
 } view_block;
 
-static const vec3d warm_white = {1, 0.94, 0.83};
+static const vec3d warm_white = {1, 0.92, 0.78};
 static const vec3d mirror_tint = {0.74, 0.83, 0.97};
-static const vec3d sky_high = {0.36, 0.56, 0.88};
-static const vec3d sky_low = {0.68, 0.66, 0.62};
+static const vec3d sky_high = {0.33, 0.53, 0.86};
+static const vec3d sky_low = {0.60, 0.66, 0.73};
 
-#define LIGHT_STRENGTH 1.15
+#define LIGHT_STRENGTH 1.2
 #define SPOT_FADE_START 0.85 // as a share of the cone's angle
 
 static vec4 join(vec3d xyz, double w) {

@@ -14,7 +14,7 @@ void main() {
 
     float facing = clamp(dot(normal, to_eye), 0.0, 1.0);
     float grazing = (1.0 - facing) * (1.0 - facing);
-    float reflected = 0.05 + 0.6 * grazing * grazing;
+    float reflected = (0.05 + 0.6 * grazing * grazing) * (1.0 - base_colour.a);
     float hidden = (1.0 - reflected) * base_colour.a;
     vec3 colour = reflected * 2.0 * ambient_light(reflect(-to_eye, normal)) +
                   hidden * view.tint.w * albedo * (ambient_light(normal) + 0.4 * facing);

@@ -59,10 +59,14 @@ void main() {
 
     // With no surroundings to reflect, a metal keeps some diffuse light in their place.
     vec3 ambient = ambient_light(mix(normal, reflect(-to_eye, normal), metal));
-    vec3 colour = albedo * (ambient + sums.diffuse * (1.0 - 0.5 * metal)) +
+    vec3 direct = albedo * sums.diffuse * (1.0 - 0.5 * metal) +
                   mix(vec3(reflectance), albedo, metal) * sums.specular;
-    colour =
-        squeeze_highlights(view.tint.w * colour + albedo * (glows ? level * BRIGHTEST_GLOW : 0.0));
+
+    // Exposure lifts the shadows more than the light, and leaves the floor alone.
+    float exposure = is_floor ? 1.0 : view.tint.w;
+    float glow = glows ? level * BRIGHTEST_GLOW : 0.0;
+    vec3 colour =
+        squeeze_highlights(albedo * (exposure * ambient + glow) + sqrt(exposure) * direct);
 #ifdef DATA_COLOURS
     float upness = dot(normal, view.zenith.xyz);
     float rightness = dot(normal - upness * view.zenith.xyz, normalize(view.ray_per_x.xyz));
