@@ -157,6 +157,10 @@ typedef struct scaphe_gl_frame {
     // nothing but the view's frustum. SCAPHE_GL_VOLUME then skips nearly all of its caps.
     bool casters_in_depth;
 
+    // Set this if the host has itself moved each depth towards the eye by its error bound. Frustum
+    // tracing and shadow maps then take the receivers as they are.
+    bool off_surface;
+
     bool antialias; // smooths the mask's edges with FXAA, for a host that has no anti-aliasing
 } scaphe_gl_frame;
 

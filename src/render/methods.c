@@ -62,6 +62,7 @@ static scaphe_gl_frame module_frame(const frame_job *job, const frame_light *lig
         .method = job->method < RENDER_REFERENCE ? (scaphe_gl_method)job->method : SCAPHE_GL_BEST,
         .raster = job->frame->raster,
         .casters_in_depth = !job->in_mirror && !light->bounced,
+        .off_surface = true,
     };
 }
 

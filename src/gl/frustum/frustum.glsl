@@ -1,7 +1,8 @@
 // The frustum test: a receiver is blocked if it is behind a triangle's plane and within the three
 // planes through the light and the triangle's edges.
-#include "gl/shaders/casters.glsl"
 #include "lists.glsl"
+
+#include "gl/shaders/casters.glsl"
 
 struct Frustum {
     // Times a position with w = 1, this gives four values that are 0 or more inside. The first

@@ -1,6 +1,7 @@
 #version 430 core
-#include "gl/shaders/receivers.glsl"
 #include "traced.glsl"
+
+#include "gl/shaders/receivers.glsl"
 
 out float mask;
 

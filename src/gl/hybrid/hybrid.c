@@ -31,12 +31,14 @@ static bool draw_mask(const gl_call *call, const gl_texture *mask) {
     if (call->block.light_radius == 0) {
         return gl_frustum_method.draw_mask(call, mask);
     }
+    char defines[MAX_DEFINES];
+    gl_survey_defines(call, "", defines);
     for (row_range band = {0}; gl_next_band(call, &band);) {
         const gl_buffer *plan = gl_build_lists(call, band);
         if (!plan || !gl_draw_map(call, MAP_SIDE, true) ||
             !clear_gaps(call->gl, (size_t)call->width * band.count) ||
             !gl_trace_frusta(call, plan, gaps_glsl) ||
-            !gl_fill_band(call, band, &program, gl_receiver_defines(call), mask)) {
+            !gl_fill_band(call, band, &program, defines, mask)) {
             return false;
         }
     }

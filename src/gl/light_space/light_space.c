@@ -64,13 +64,17 @@ static bool bind_axes(const gl_call *call, gl_buffer *axes) {
     return true;
 }
 
+void gl_survey_defines(const gl_call *call, const char *others, char defines[MAX_DEFINES]) {
+    snprintf(defines, MAX_DEFINES, "%s%s%s", gl_receiver_defines(call),
+             call->frame.off_surface ? "#define OFF_SURFACE\n" : "", others);
+}
+
 bool gl_survey(const gl_call *call, row_range rows, const gl_buffer *kept) {
     static const gl_program program = {"survey", .compute = survey_comp};
     scaphe_gl *gl = call->gl;
     light_space *space = gl_kept_state(gl, &light_space_kind);
-    char defines[80];
-    snprintf(defines, sizeof defines, "%s%s", gl_receiver_defines(call),
-             kept ? "#define KEEP_RECEIVERS\n" : "");
+    char defines[MAX_DEFINES];
+    gl_survey_defines(call, kept ? "#define KEEP_RECEIVERS\n" : "", defines);
     if (!space || !bind_axes(call, &space->axes) ||
         !gl_reserve_zeroed(gl, &space->bins, sizeof(GLuint[BIN_COUNT][BIN_WORDS]), 0) ||
         !gl_use_program(gl, &program, defines)) {

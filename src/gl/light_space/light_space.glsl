@@ -5,8 +5,15 @@
 #include "gl/shaders/frame.glsl"
 
 layout(binding = AXES_BLOCK, std140) uniform Axes {
-    mat3 light_from_local; // a rotation, after which z is the way that a sun or spot shines
+    mat3 axes;
 };
+
+// A rotation, after which z is the way that a sun or spot shines.
+mat3 light_from_local = axes;
+
+// llvmpipe checks bounds at each read of a uniform, so loops read a copy. Include this file first.
+FrameFields held_frame = frame;
+#define frame held_frame
 
 bool is_sun() {
     return frame.light.w == 0;

@@ -13,6 +13,9 @@ typedef struct row_range {
     int first, count;
 } row_range;
 
+// What programs that call receiver_at must all be given, to agree on the receivers.
+void gl_survey_defines(const gl_call *call, const char *others, char defines[MAX_DEFINES]);
+
 // Fills and binds what light_space.glsl and bins.glsl read, for these rows of pixels. If `kept` is
 // not NULL, it gets a vec4 per pixel (see survey.comp).
 bool gl_survey(const gl_call *call, row_range rows, const gl_buffer *kept);

@@ -69,6 +69,9 @@ Receiver receiver_at(ivec2 pixel) {
     } else {
         lift_by_neighbours(pixel, window, receiver);
     }
+#ifdef OFF_SURFACE
+    receiver.nearness = window.z;
+#endif
     receiver.position = window_to_local(vec3(window.xy, receiver.nearness));
     receiver.normal *= dot(receiver.normal, towards_eye(receiver.position)) < 0 ? -1 : 1;
 

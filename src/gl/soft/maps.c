@@ -118,9 +118,11 @@ bool gl_draw_map(const gl_call *call, int side, bool soft) {
 static bool draw_mask(const gl_call *call, const gl_texture *mask, bool soft) {
     static const gl_program hard_program = {"map mask", .fragment = map_mask_frag};
     static const gl_program soft_program = {"pcss mask", .fragment = pcss_mask_frag};
+    char defines[MAX_DEFINES];
+    gl_survey_defines(call, "", defines);
     return gl_survey(call, (row_range){0, call->height}, NULL) &&
            gl_draw_map(call, MAP_SIDE, soft) && gl_draw_into(call->gl, mask, NULL) &&
-           gl_fill(call->gl, soft ? &soft_program : &hard_program, gl_receiver_defines(call));
+           gl_fill(call->gl, soft ? &soft_program : &hard_program, defines);
 }
 
 static bool draw_map_mask(const gl_call *call, const gl_texture *mask) {
