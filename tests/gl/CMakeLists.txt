@@ -6,6 +6,7 @@ target_link_libraries(scaphe_gl_host PUBLIC scaphe_gl scaphe scaphe_support
 
 foreach(name module volumes overlays)
   scaphe_test(gl_${name} SOURCES test_${name}.c LIBRARIES scaphe_gl_host)
+endforeach()
 foreach(name frustum frustum_cases)
   scaphe_test(gl_${name} SOURCES test_${name}.c tracing.c LIBRARIES scaphe_gl_host)
 endforeach()
