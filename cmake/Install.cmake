@@ -53,4 +53,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Loaded at run time, where dpkg-shlibdeps cannot see them.
 string(REGEX MATCH "^[0-9]+" assimp_major ${ASSIMP_VERSION})
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libassimp${assimp_major}, libegl1, libgl1, libgl1-mesa-dri, tzdata")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS fonts-dejavu-core)
 include(CPack)

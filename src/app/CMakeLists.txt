@@ -1,4 +1,4 @@
-pkg_check_modules(APP_PACKAGES REQUIRED IMPORTED_TARGET GLOBAL libpng jansson)
+pkg_check_modules(APP_PACKAGES REQUIRED IMPORTED_TARGET GLOBAL libpng jansson stb)
 
 # Each NAME_command.c defines NAME_command, and so becomes a row of the command table.
 file(GLOB app_sources CONFIGURE_DEPENDS *.c sun/*.c)
@@ -13,6 +13,10 @@ file(CONFIGURE OUTPUT commands.inc CONTENT "${command_rows}")
 # All but main, so that tests can call the parts.
 add_library(scaphe_app STATIC ${app_sources})
 target_compile_definitions(scaphe_app PUBLIC _GNU_SOURCE)
+set(SCAPHE_LEGEND_FONT /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf CACHE FILEPATH
+    "The TrueType font that a heat map's legend reads when it is drawn")
+set_source_files_properties(sun/lettering.c PROPERTIES
+                            COMPILE_DEFINITIONS LEGEND_FONT="${SCAPHE_LEGEND_FONT}")
 target_link_libraries(scaphe_app PUBLIC PkgConfig::APP_PACKAGES m)
 foreach(part scaphe_viewer scaphe_render scaphe_scene scaphe_gl scaphe)
   target_link_libraries(scaphe_app PUBLIC $<TARGET_NAME_IF_EXISTS:${part}>)

@@ -192,6 +192,58 @@ static scaphe_status assemble(const heat_map *map, const scene_mesh *coloured, l
 
 // The picture -------------------------------------------------------------------------------------
 
+// In proportion to how much of the picture the sensors take: those in sight, by the scale's square.
+static scaphe_status rate_view(const heat_map *map, const render_camera *camera, double *rating,
+                               scaphe_error *error) {
+    enum { MOST_TRIED = 2048 };
+    const scaphe_receivers *all = &map->results->receivers;
+    vec3d positions[MOST_TRIED];
+    size_t count = all->positions.count < MOST_TRIED ? all->positions.count : MOST_TRIED;
+    for (size_t i = 0; i < count; i++) {
+        positions[i] = point_at(&all->positions, i * all->positions.count / count);
+    }
+    scaphe_receivers tried = {vec3d_points(positions, count), .rounded_to = all->rounded_to};
+    scaphe_light eye = point_light_at(vec3d_load(camera->eye));
+    uint8_t shadows[MOST_TRIED];
+    if (scaphe_trace(map->world->tracer, map->world->casters, &eye, &tried, shadows, error)) {
+        return error->status;
+    }
+    double seen = 1;
+    for (size_t i = 0; i < count; i++) {
+        seen += shadows[i] == SCAPHE_LIT;
+    }
+    vec3d back = vec3d_sub(vec3d_load(camera->eye), vec3d_load(camera->target));
+    *rating = seen / vec3d_dot(back, back);
+    return SCAPHE_OK;
+}
+
+// From the equator's side, where the sunlit walls are, but turned to fit the picture's shape and to
+// see past the context. It is from high above only if that shows far more.
+static scaphe_status choose_view(heat_map *map, const camera_choice *choice, scaphe_error *error) {
+    static const struct {
+        double turn, altitude, favour;
+    } views[] = {{-25, 40, 1},   {25, 40, 0.95}, {-45, 40, 0.9}, {45, 40, 0.9},
+                 {-65, 40, 0.8}, {65, 40, 0.8},  {0, 65, 0.6},   {0, 88, 0.5}};
+    const scaphe_site *site = &map->world->site;
+    scene_bounds bounds = studied_bounds(map);
+    double best = -1;
+    for (size_t i = 0; i < COUNT_OF(views); i++) {
+        render_frame tried = map->frame;
+        tried.camera = (render_camera){0};
+        double azimuth = (site->latitude < 0 ? 0 : 180) + views[i].turn, rating = 0;
+        scaphe_sky_direction(site, azimuth, views[i].altitude, tried.camera.eye);
+        if (choose_camera(choice, map->model, &bounds, site->up, &tried, error) ||
+            rate_view(map, &tried.camera, &rating, error)) {
+            return error->status;
+        }
+        if (rating * views[i].favour > best) {
+            best = rating * views[i].favour;
+            map->frame = tried;
+        }
+    }
+    return SCAPHE_OK;
+}
+
 scaphe_status aim_heat_map(heat_map *map, const camera_choice *choice, scaphe_error *error) {
     camera_choice above = *choice;
     picture_size *size = &above.size;
@@ -206,11 +258,7 @@ scaphe_status aim_heat_map(heat_map *map, const camera_choice *choice, scaphe_er
     static const float white[] = {1, 1, 1};
     map->frame = (render_frame){
         .method = RENDER_NO_SHADOWS, .samples = SAMPLES, .data_colours = true, .background = white};
-    // From the equator's side, where the sunlit walls are.
-    const scaphe_site *site = &map->world->site;
-    scaphe_sky_direction(site, site->latitude < 0 ? -25 : 155, 42, map->frame.camera.eye);
-    scene_bounds bounds = studied_bounds(map);
-    return choose_camera(&above, map->model, &bounds, site->up, &map->frame, error);
+    return choose_view(map, &above, error);
 }
 
 // As it appears at the middle of the picture.

@@ -14,7 +14,7 @@ typedef struct heat_map {
     int legend_rows;
 } heat_map;
 
-// Sets the frame. This needs the user's points, if any, but no results yet.
+// Sets the frame. This needs the sensors, but not yet their values.
 scaphe_status aim_heat_map(heat_map *map, const camera_choice *choice, scaphe_error *error);
 
 // The grid's cells or the user's points in the scale's colours, and all else in grey, over a

@@ -1,10 +1,18 @@
 #include "app/sun/legend.h"
 
+#include "app/sun/lettering.h"
 #include "app/sun/results.h"
 #include "render/label.h"
 
-// The layout is in units of the font's pixels.
+// The layout is in units of `scale` pixels.
 enum { STRIP_HEIGHT = 58, STRIP_WIDTH = 640, MARGIN = 12, ARROW_RADIUS = 14, ARROW_ROOM = 64 };
+enum { TITLE_SIZE = 18, TEXT_SIZE = 12 };
+
+typedef struct strip {
+    picture *image;
+    int scale;
+    lettering letters;
+} strip;
 
 static const uint8_t paper[] = {255, 255, 255}, ink[] = {34, 38, 52}, faint_ink[] = {98, 104, 120};
 
@@ -25,31 +33,37 @@ static double tick_step(double range, int parts) {
     return decade * (least <= 1 ? 1 : least <= 2 ? 2 : least <= 5 ? 5 : 10);
 }
 
-static void draw_scale(picture *image, const legend *key, int left, int top, int width, int scale) {
+static void draw_centred(const strip *on, int x, int y, const char *text) {
+    int size = TEXT_SIZE * on->scale;
+    draw_text(on->image, &on->letters, x - text_width(&on->letters, size, text) / 2, y, size, ink,
+              text);
+}
+
+static void draw_scale(const strip *on, const legend *key, int left, int top, int width) {
+    int scale = on->scale;
     for (int x = 0; x < width; x++) {
         uint8_t colour[3];
         heat_colour((x + 0.5) / width, colour);
-        fill_box(image, left + x, top, 1, 13 * scale, colour);
+        fill_box(on->image, left + x, top, 1, 13 * scale, colour);
     }
     double range = key->high - key->low;
-    double step = tick_step(range, 1 + width / (34 * scale));
+    double step = tick_step(range, 1 + width / (44 * scale));
     for (int tick = (int)ceil(key->low / step); tick * step <= key->high + 1e-6 * step; tick++) {
         int x = left + (int)lround((tick * step - key->low) / range * (width - scale));
         char text[32];
         snprintf(text, sizeof text, "%g", tick * step);
-        fill_box(image, x, top + 13 * scale, scale, 3 * scale, ink);
-        draw_label(image, x + scale - label_width(scale, text) / 2, top + 20 * scale, scale, ink,
-                   text);
+        fill_box(on->image, x, top + 13 * scale, scale, 3 * scale, ink);
+        draw_centred(on, x + scale / 2, top + 24 * scale, text);
     }
 }
 
-// How much of a pixel at (along, aside), in radii from the centre, a shape covers.
-static double coverage(double distance_inside, double radius) {
-    return fmax(0, fmin(1, 0.5 + distance_inside * radius));
+// Of a pixel whose centre is this many radii inside a shape's edge.
+static double coverage(double inside, double radius) {
+    return fmax(0, fmin(1, 0.5 + inside * radius));
 }
 
-static void draw_north_arrow(picture *image, const legend *key, int x, int y, int scale) {
-    double angle = atan2(key->north[1], key->north[0]), radius = ARROW_RADIUS * scale;
+static void draw_north_arrow(const strip *on, const legend *key, int x, int y) {
+    double angle = atan2(key->north[1], key->north[0]), radius = ARROW_RADIUS * on->scale;
     double right = cos(angle), down = sin(angle);
     int reach = (int)radius + 2;
     for (int row = -reach; row <= reach; row++) {
@@ -59,36 +73,42 @@ static void draw_north_arrow(picture *image, const legend *key, int x, int y, in
             double ring = 0.035 - fabs(hypot(along, aside) - 0.965);
             double dart =
                 fmin(0.29 * (0.9 - along) - 0.957 * aside, 0.8 * (along + 0.34) + 0.6 * aside);
-            double dark = fmax(0.5 * coverage(ring, radius), coverage(dart, radius));
-            uint8_t colour[3];
-            for (int i = 0; i < 3; i++) {
-                colour[i] = (uint8_t)lround(paper[i] + dark * (ink[i] - paper[i]));
-            }
-            fill_box(image, x + column, y + row, 1, 1, colour);
+            blend_pixel(on->image, x + column, y + row, ink,
+                        fmax(0.5 * coverage(ring, radius), coverage(dart, radius)));
         }
     }
-    double distance = radius + 7 * scale;
-    draw_label(image, x + (int)(right * distance) - label_width(scale, "N") / 2,
-               y + (int)(down * distance) - 7 * scale / 2, scale, ink, "N");
+    double distance = radius + 7 * on->scale;
+    draw_centred(on, x + (int)(right * distance), y + (int)(down * distance), "N");
+}
+
+// Returns where the text ends. A small picture has no room for the notes.
+static int draw_caption(const strip *on, const legend *key, int top, int right) {
+    int scale = on->scale, left = MARGIN * scale;
+    int size = (on->image->width < STRIP_WIDTH ? TEXT_SIZE : TITLE_SIZE) * scale;
+    draw_text(on->image, &on->letters, left, top + 13 * scale, size, ink, key->title);
+    int end = left + text_width(&on->letters, size, key->title);
+    for (int i = 0; i < 2; i++) {
+        int note_end = left + text_width(&on->letters, TEXT_SIZE * scale, key->notes[i]);
+        if (note_end <= right) {
+            draw_text(on->image, &on->letters, left, top + (31 + 14 * i) * scale, TEXT_SIZE * scale,
+                      faint_ink, key->notes[i]);
+            end = note_end > end ? note_end : end;
+        }
+    }
+    return end;
 }
 
 void draw_legend(picture *image, const legend *key) {
     int scale = scale_for(image->width, image->height);
-    int top = image->height - STRIP_HEIGHT * scale, left = MARGIN * scale;
+    strip on = {image, scale};
+    lettering_open(&on.letters);
+    int top = image->height - STRIP_HEIGHT * scale;
+    int right = image->width - (ARROW_ROOM + MARGIN) * scale;
     fill_box(image, 0, top, image->width, STRIP_HEIGHT * scale, paper);
-    draw_label(image, left, top + 10 * scale, scale, ink, key->title);
-    int text_width = label_width(scale, key->title);
-    int scale_right = image->width - (ARROW_ROOM + MARGIN) * scale;
-    for (int i = 0; i < 2; i++) {
-        int width = label_width(scale, key->notes[i]);
-        if (left + width + 140 * scale < scale_right) { // a small picture has no room for notes
-            draw_label(image, left, top + (26 + 13 * i) * scale, scale, faint_ink, key->notes[i]);
-            text_width = width > text_width ? width : text_width;
-        }
-    }
-    int room = scale_right - left - text_width - 2 * MARGIN * scale;
+    int room = right - draw_caption(&on, key, top, right - 160 * scale) - 2 * MARGIN * scale;
     int width = room < 320 * scale ? room : 320 * scale;
-    draw_scale(image, key, scale_right - width, top + 15 * scale, width, scale);
-    draw_north_arrow(image, key, image->width - ARROW_ROOM * scale / 2 - 2 * scale,
-                     top + STRIP_HEIGHT * scale / 2, scale);
+    draw_scale(&on, key, right - width, top + 15 * scale, width);
+    draw_north_arrow(&on, key, image->width - (ARROW_ROOM / 2 + 2) * scale,
+                     top + STRIP_HEIGHT * scale / 2);
+    lettering_close(&on.letters);
 }
