@@ -73,6 +73,7 @@ bool gl_survey(const gl_call *call, row_range rows, const gl_buffer *kept) {
     static const gl_program program = {"survey", .compute = survey_comp};
     scaphe_gl *gl = call->gl;
     light_space *space = gl_kept_state(gl, &light_space_kind);
+    gl->MemoryBarrier(GL_ALL_BARRIER_BITS); // the last mask may still be reading what this rewrites
     char defines[MAX_DEFINES];
     gl_survey_defines(call, kept ? "#define KEEP_RECEIVERS\n" : "", defines);
     if (!space || !bind_axes(call, &space->axes) ||

@@ -91,6 +91,7 @@ static bool build_pyramid(scaphe_gl *gl, shadow_map *kept) {
     if (!gl_reserve_texture(gl, &kept->pyramid, GL_R32F, side, side, levels)) {
         return false;
     }
+    gl->MemoryBarrier(GL_ALL_BARRIER_BITS); // llvmpipe would not wait for the map otherwise
     GLuint pyramid = kept->pyramid.name;
     for (int level = 0; level < levels; level++) {
         if (!gl_use_program(gl, &program, level == 0 ? "#define FROM_MAP\n" : NULL)) {
