@@ -202,7 +202,7 @@ static scaphe_status rate_view(const heat_map *map, const render_camera *camera,
     for (size_t i = 0; i < count; i++) {
         positions[i] = point_at(&all->positions, i * all->positions.count / count);
     }
-    scaphe_receivers tried = {vec3d_points(positions, count), .rounded_to = all->rounded_to};
+    scaphe_receivers tried = {{positions, count, 0, SCAPHE_FLOAT64}, .rounded_to = all->rounded_to};
     scaphe_light eye = point_light_at(vec3d_load(camera->eye));
     uint8_t shadows[MOST_TRIED];
     if (scaphe_trace(map->world->tracer, map->world->casters, &eye, &tried, shadows, error)) {
