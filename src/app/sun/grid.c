@@ -3,6 +3,7 @@
 #include "app/sun/grid.h"
 
 #include "core/error.h"
+#include "scene/array.h"
 
 #include <stdlib.h>
 
@@ -186,7 +187,8 @@ void grid_visit(const sensor_grid *grid, cell_visitor *visit, void *user) {
     for (size_t i = 0; i < grid->faces->object_count; i++) {
         const named_object *object = cut.cell.object = &grid->faces->objects[i];
         for (size_t k = 0; k < object->face_count; k++) {
-            face_shape shape = shape_of_face(grid->faces, object->first_face + k);
+            cut.cell.face = object->first_face + k;
+            face_shape shape = shape_of_face(grid->faces, cut.cell.face);
             cut.cell.normal = shape.normal;
             (shape.corner_count == 4 ? cut_rectangle : cut_triangle)(&cut, &shape);
         }
@@ -244,7 +246,7 @@ scaphe_status grid_lay_sensors(sensor_grid *grid, scaphe_error *error) {
     if (sensors_reserve(&grid->sensors, capacity, error)) {
         return error->status;
     }
-    grid->areas = calloc(capacity + 1, sizeof *grid->areas);
+    grid->areas = allocate(capacity, sizeof *grid->areas);
     if (!grid->areas) {
         return failure(error, SCAPHE_OUT_OF_MEMORY, "out of memory for %zu sensors", capacity);
     }

@@ -12,6 +12,7 @@ typedef struct grid_cell {
     vec3d centre, normal;
     double area;
     size_t index; // of its sensor
+    size_t face;  // its place in the list
     const named_object *object;
 } grid_cell;
 

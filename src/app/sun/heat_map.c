@@ -3,6 +3,7 @@
 #include "app/progress.h"
 #include "render/framing.h"
 #include "render/view.h"
+#include "scene/array.h"
 #include "scene/loader.h"
 
 #include <stdlib.h>
@@ -41,6 +42,10 @@ typedef struct mesh_builder {
     scene_mesh mesh;
     const study_results *results;
     float palette[256][3]; // linear
+
+    // The face whose cells are being added, and where they start.
+    size_t face, first_vertex, first_triangle, first_sensor;
+    bool mixed; // whether they differ in colour
 } mesh_builder;
 
 static scaphe_status start_mesh(mesh_builder *builder, size_t polygons, size_t corners,
@@ -56,9 +61,9 @@ static scaphe_status start_mesh(mesh_builder *builder, size_t polygons, size_t c
     *mesh = (scene_mesh){
         .name = "sensors",
         .material = {.base_colour = {1, 1, 1}, .roughness = 1},
-        .positions = calloc(corners, sizeof(double[3])),
-        .colours = calloc(corners, sizeof(float[3])),
-        .indices = calloc(corners - 2 * polygons, sizeof(uint32_t[3])),
+        .positions = allocate(corners, sizeof(double[3])),
+        .colours = allocate(corners, sizeof(float[3])),
+        .indices = allocate(corners - 2 * polygons, sizeof(uint32_t[3])),
     };
     if (corners > SCENE_MAX_VERTICES || !mesh->positions || !mesh->colours || !mesh->indices) {
         return failure(error, SCAPHE_OUT_OF_MEMORY, "out of memory for a picture of %zu sensors",
@@ -67,10 +72,13 @@ static scaphe_status start_mesh(mesh_builder *builder, size_t polygons, size_t c
     return SCAPHE_OK;
 }
 
+static int shade_of(const study_results *results, size_t sensor) {
+    return (int)lrint(255 * share_of_scale(results, results->values[sensor]));
+}
+
 static void add_polygon(mesh_builder *builder, const vec3d *corners, int count, size_t sensor) {
     scene_mesh *mesh = &builder->mesh;
-    double share = share_of_scale(builder->results, builder->results->values[sensor]);
-    const float *colour = builder->palette[(int)(share * 255 + 0.5)];
+    const float *colour = builder->palette[shade_of(builder->results, sensor)];
     uint32_t first = (uint32_t)mesh->vertex_count;
     for (int i = 0; i < count; i++) {
         vec3d_store(mesh->positions + 3 * mesh->vertex_count, corners[i]);
@@ -82,8 +90,30 @@ static void add_polygon(mesh_builder *builder, const vec3d *corners, int count, 
     }
 }
 
+// A face of one colour is drawn whole. Most of a city's cells lie on such faces, unlit or hidden.
+static void finish_face(mesh_builder *builder) {
+    scene_mesh *mesh = &builder->mesh;
+    if (!builder->mixed && mesh->vertex_count > builder->first_vertex + 4) {
+        mesh->vertex_count = builder->first_vertex;
+        mesh->triangle_count = builder->first_triangle;
+        face_shape shape = shape_of_face(builder->results->grid->faces, builder->face);
+        add_polygon(builder, shape.corners, shape.corner_count, builder->first_sensor);
+    }
+    builder->first_vertex = mesh->vertex_count;
+    builder->first_triangle = mesh->triangle_count;
+    builder->mixed = false;
+}
+
 static void add_cell(void *user, const grid_cell *cell) {
-    add_polygon(user, cell->corners, cell->corner_count, cell->index);
+    mesh_builder *builder = user;
+    if (cell->face != builder->face) {
+        finish_face(builder);
+        builder->face = cell->face;
+        builder->first_sensor = cell->index;
+    }
+    builder->mixed |=
+        shade_of(builder->results, cell->index) != shade_of(builder->results, builder->first_sensor);
+    add_polygon(builder, cell->corners, cell->corner_count, cell->index);
 }
 
 static double size_of(const scene_bounds *bounds) {
@@ -141,6 +171,7 @@ static scaphe_status build_mesh(const heat_map *map, mesh_builder *builder, scap
     }
     if (grid) {
         grid_visit(grid, add_cell, builder);
+        finish_face(builder);
     } else {
         scene_bounds bounds = studied_bounds(map);
         add_markers(builder, size_of(&bounds), up_direction(map->world->site.up));

@@ -1,6 +1,7 @@
 #include "app/sun/sensors.h"
 
 #include "core/error.h"
+#include "scene/array.h"
 #include "scene/table.h"
 
 #include <stdlib.h>
@@ -9,8 +10,8 @@
 
 scaphe_status sensors_reserve(sensor_set *sensors, size_t capacity, scaphe_error *error) {
     *sensors = (sensor_set){
-        .positions = calloc(capacity + 1, sizeof *sensors->positions),
-        .normals = calloc(capacity + 1, sizeof *sensors->normals),
+        .positions = allocate(capacity, sizeof *sensors->positions),
+        .normals = allocate(capacity, sizeof *sensors->normals),
     };
     if (!sensors->positions || !sensors->normals) {
         sensors_free(sensors);

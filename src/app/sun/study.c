@@ -7,6 +7,7 @@
 #include "app/sun/rounding.h"
 #include "app/sun/summary.h"
 #include "render/context.h"
+#include "scene/array.h"
 #include "scene/points.h"
 
 #include <stdlib.h>
@@ -168,7 +169,7 @@ static scaphe_status find_totals(study *work, scaphe_error *error) {
         }
     }
     results->column = settings->directions ? "total" : settings->cosine ? "cosine_hours" : "hours";
-    results->values = calloc(results->receivers.positions.count + 1, sizeof *results->values);
+    results->values = allocate(results->receivers.positions.count, sizeof *results->values);
     if (!results->values) {
         return failure(error, SCAPHE_OUT_OF_MEMORY, "out of memory for the results");
     }

@@ -70,7 +70,7 @@ void main() {
 #ifdef DATA_COLOURS
     float upness = dot(normal, view.zenith.xyz);
     float rightness = dot(normal - upness * view.zenith.xyz, normalize(view.ray_per_x.xyz));
-    colour = albedo * (0.8 + 0.2 * upness + 0.1 * rightness);
+    colour = albedo * (0.91 + 0.09 * upness + 0.05 * rightness);
 #endif
 
     float from_centre = length((offset - view.floor_centre.xyz) * view.floor_centre.w);
