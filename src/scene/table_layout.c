@@ -44,14 +44,36 @@ bool ends_row(const char *text) {
 }
 
 bool field_number(span field, decimal *number) {
+    static const char minus_sign[] = "\xE2\x88\x92"; // some locales' spreadsheets write U+2212
+    bool negated = !strncmp(field.begin, minus_sign, 3) && is_digit(field.begin[3]);
     char mark = memchr(field.begin, ',', span_length(field)) ? ',' : '.';
-    return span_length(field) && read_marked_decimal(field.begin, mark, mark, number) == field.end;
+    if (!span_length(field) ||
+        read_marked_decimal(field.begin + (negated ? 3 : 0), mark, mark, number) != field.end) {
+        return false;
+    }
+    number->value *= negated ? -1 : 1;
+    return true;
+}
+
+// Such as "1.5m", "(2)" or "N/A": no number, but no word for a header either.
+static bool stands_for_number(span field) {
+    static const char *const gaps[] = {"nan", "-nan", "inf", "-inf", "na", "n/a", "null", "none"};
+    for (size_t i = 0; i < sizeof gaps / sizeof *gaps; i++) {
+        if (span_is(field, gaps[i])) {
+            return true;
+        }
+    }
+    const char *at = field.begin;
+    while (at < field.end && !isalnum((unsigned char)*at)) {
+        at++;
+    }
+    return at < field.end && (is_digit(*at) || (*field.begin == '#' && !ends_row(field.begin)));
 }
 
 typedef struct line_shape {
     char separator;
     size_t fields; // up to the last that is not empty
-    size_t filled, numbers;
+    size_t filled, numbers, stand_ins;
 } line_shape;
 
 static line_shape measure_line(const char *line, char separator) {
@@ -61,9 +83,9 @@ static line_shape measure_line(const char *line, char separator) {
         decimal number;
         shape.fields = span_length(field) ? count : shape.fields;
         shape.filled += span_length(field) > 0;
-        shape.numbers += field_number(field, &number) || span_is(field, "nan") ||
-                         span_is(field, "inf") || span_is(field, "-inf") ||
-                         (*field.begin == '#' && !ends_row(field.begin));
+        bool is_number = field_number(field, &number);
+        shape.numbers += is_number;
+        shape.stand_ins += !is_number && stands_for_number(field);
     }
     return shape;
 }
@@ -75,7 +97,8 @@ static line_shape find_shape(const char *line) {
         line_shape shape = measure_line(line, *separator);
         // Between tabs, a text may have spaces.
         bool labelled = *separator == '\t' && shape.numbers < shape.fields;
-        if (shape.numbers > best.numbers || (labelled && shape.numbers == best.numbers)) {
+        bool breaks_tie = shape.stand_ins + labelled > best.stand_ins;
+        if (shape.numbers > best.numbers || (shape.numbers == best.numbers && breaks_tie)) {
             best = shape;
         }
     }
@@ -88,7 +111,9 @@ static bool is_row(const char *line, line_shape shape, line_shape above) {
     if (ends_row(skip_blanks(line))) {
         return under_header && shape.numbers >= 3; // its name may be "#1"
     }
-    return shape.numbers >= 3 || (shape.numbers == 2 && shape.filled <= 4) ||
+    return shape.numbers >= 3 ||
+           (shape.filled >= 3 && shape.numbers + shape.stand_ins == shape.filled) ||
+           (shape.numbers == 2 && shape.filled <= 4) ||
            (shape.numbers == 1 && shape.fields >= 3 && (under_header || shape.filled == 1));
 }
 

@@ -225,8 +225,9 @@ static void mistakes_are_refused_and_lose_nothing(void **state) {
 
 static void info_describes_scenes_and_the_machine(void **state) {
     (void)state;
-    write_text("open.obj", "mtllib a\x1B[2J\nv 528980.851 0 0\nv 528981 0 0\nv 528981 1 0\nv 528981 "
-                           "0 -2\nf 1 2 3\nf 1 2 4\n");
+    write_text("open.obj",
+               "mtllib a\x1B[2J\nv 528980.851 0 0\nv 528981 0 0\nv 528981 1 0\nv 528981 "
+               "0 -2\nf 1 2 3\nf 1 2 4\n");
     run_result result = run_scaphe("info open.obj");
     assert_string_equal(result.out,
                         "triangles:           2\nvertices:            4\nmeshes:              1\n"

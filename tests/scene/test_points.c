@@ -56,6 +56,8 @@ static void tables_read_however_they_are_saved(void **state) {
         "name\tx\ty\tz\nleft desk\t1.5\t-2\t0.25\ndoor\t4\t5\t6\n",
         "//X Y Z R G B\n2\n1.5 -2 0.25 255 0 0\n4 5 6 0 0 0\n",
         "z [m] y [m] x [m]\n0.25 -2 1.5\n6 5 4\n",
+        "Taken on 2026-05-01\n1,5;\xE2\x88\x92"
+        "2;0,25\n4;5;6\n",
         "{1.5, -2, 0.25}\n{4, 5, 6}\n",
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
@@ -85,6 +87,9 @@ static void no_row_is_dropped_or_guessed(void **state) {
         {"x,y,z\n", "no rows"},
         {"1,2,abc\n4,5,6\n", "line 1: expected a finite number, but found 'abc'"},
         {"x,y,z\n1,N/A,N/A\n4,5,6\n", "line 2: expected a finite number"},
+        {"1m,2m,3m\n4,5,6\n", "line 1: expected a finite number"},
+        {"#N/A,#N/A,#N/A\n4,5,6\n", "line 1: expected a finite number"},
+        {"4,5,6\n#VALUE!,5,6\n", "line 2: expected a finite number"},
         {"nan,nan,nan\n4,5,6\n", "line 1: expected a finite number"},
         {"1,2,3\n4,,6\n", "line 2: a value is missing"},
         {"1,2,3\n4,5\n", "line 2: expected 3 values, but '4,5' has fewer"},
