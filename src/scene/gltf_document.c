@@ -199,7 +199,7 @@ static void open_buffer(gltf_document *document, const json_t *object, input *bu
         document->status = input_open(buffer, path, file->error);
         document->budget += EXPANSION_PER_BYTE * input_size(buffer);
     } else {
-        gltf_fail(document, "its data file '%.*s' is missing", SHOW_SPAN(decoded));
+        gltf_fail(document, "its data file '%.*s' is missing or empty", SHOW_SPAN(decoded));
     }
     free((void *)decoded.begin);
 }

@@ -169,8 +169,9 @@ static char *find_in_folder(const char *folder, int folder_length, const char *n
         *slash = '/';
     }
     match_case(path, part);
+    // Reading a device, or one of the kernel's files that have no size, might never end.
     struct stat facts;
-    return !stat(path, &facts) && S_ISREG(facts.st_mode) ? strdup(path) : NULL;
+    return !stat(path, &facts) && S_ISREG(facts.st_mode) && facts.st_size ? strdup(path) : NULL;
 }
 
 char *find_neighbour(const char *referring_path, span given) {

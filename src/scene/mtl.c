@@ -157,7 +157,8 @@ scaphe_status read_mtllib(loader *load, span names, material_library *library) {
         any |= found;
     }
     if (missing.begin) {
-        warn(load, "the material file '%.*s' is missing", SHOW_SPAN(any ? missing : names));
+        warn(load, "the material file '%.*s' is missing or empty",
+             SHOW_SPAN(any ? missing : names));
         library->incomplete = true;
     }
     return SCAPHE_OK;

@@ -42,7 +42,7 @@ scaphe_status request_texture_file(loader *load, const char *referring_path, spa
     *texture = NULL;
     char *path = find_neighbour(referring_path, name);
     if (!path) {
-        warn(load, "the texture '%.*s' is missing", SHOW_SPAN(name));
+        warn(load, "the texture '%.*s' is missing or empty", SHOW_SPAN(name));
         return SCAPHE_OK;
     }
     for (size_t i = 0; i < load->texture_requests.count; i++) {

@@ -173,7 +173,8 @@ static void what_is_missing_gets_a_warning(void **state) {
     (void)state;
     loaded_scene scene = load_material("Kd .1 .2 .3\nmap_Kd gone\x1B[2J.png", false);
     assert_int_equal(scene.warning_count, 1);
-    assert_string_equal(scene.warnings[0], "leaf.obj: the texture 'gone?[2J.png' is missing");
+    assert_string_equal(scene.warnings[0],
+                        "leaf.obj: the texture 'gone?[2J.png' is missing or empty");
     assert_near(scene.meshes->material.base_colour[2], 0.3, 1e-6);
     assert_null(scene.meshes->uvs);
     scene_free(&scene);
