@@ -1,7 +1,7 @@
-pkg_check_modules(APP_PACKAGES REQUIRED IMPORTED_TARGET GLOBAL libpng jansson stb)
+pkg_check_modules(APP_PACKAGES REQUIRED IMPORTED_TARGET GLOBAL libpng jansson glfw3 stb)
 
 # Each NAME_command.c defines NAME_command, and so becomes a row of the command table.
-file(GLOB app_sources CONFIGURE_DEPENDS *.c sun/*.c)
+file(GLOB app_sources CONFIGURE_DEPENDS *.c viewer/*.c sun/*.c)
 list(FILTER app_sources EXCLUDE REGEX "/main\\.c$")
 foreach(name render view compare query sun info)
   if("${CMAKE_CURRENT_SOURCE_DIR}/${name}_command.c" IN_LIST app_sources)
@@ -18,7 +18,7 @@ set(SCAPHE_LEGEND_FONT /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf CACHE FIL
 set_source_files_properties(sun/lettering.c PROPERTIES
                             COMPILE_DEFINITIONS LEGEND_FONT="${SCAPHE_LEGEND_FONT}")
 target_link_libraries(scaphe_app PUBLIC PkgConfig::APP_PACKAGES m)
-foreach(part scaphe_viewer scaphe_render scaphe_scene scaphe_gl scaphe)
+foreach(part scaphe_render scaphe_scene scaphe_gl scaphe)
   target_link_libraries(scaphe_app PUBLIC $<TARGET_NAME_IF_EXISTS:${part}>)
 endforeach()
 

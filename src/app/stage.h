@@ -120,5 +120,6 @@ void stage_warn_of_cutouts(const stage *set);
 // The names that --show takes, in the order of render_overlay's bits, and then NULL.
 extern const char *const overlay_names[];
 extern const char *const device_names[]; // likewise, by render_device
+extern const char *const raster_names[]; // and by scaphe_gl_raster
 
 #endif

@@ -162,9 +162,10 @@ static scaphe_status parse_device(const char *text, void *field, scaphe_error *e
     return read_choice(text, device_names, field, error);
 }
 
+const char *const raster_names[] = {"auto", "hardware", "shader", "compute", NULL};
+
 static scaphe_status parse_raster(const char *text, void *field, scaphe_error *error) {
-    static const char *const names[] = {"auto", "hardware", "shader", "compute", NULL};
-    return read_choice(text, names, field, error);
+    return read_choice(text, raster_names, field, error);
 }
 
 static scaphe_status parse_antialiasing(const char *text, void *field, scaphe_error *error) {
