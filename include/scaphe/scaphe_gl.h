@@ -145,6 +145,9 @@ typedef struct scaphe_gl_frame {
     // Without it, only a caster's surface is dark for facing away.
     uint32_t normal_texture;
 
+    // How far those normals may be off, as a sine. Light that grazes a surface this closely misses.
+    float normal_error;
+
     scaphe_gl_camera camera;
 
     scaphe_light light;

@@ -57,6 +57,10 @@ static bool take_depth(gl_call *call) {
     call->block.reversed = camera->reversed;
     call->block.size[0] = call->width;
     call->block.size[1] = call->height;
+    if (!(call->frame.normal_error >= 0 && call->frame.normal_error < 1)) {
+        return gl_fail(gl, SCAPHE_BAD_ARGUMENT, "the normals' error must be from 0 to under 1");
+    }
+    call->block.normal_error = call->frame.normal_error;
     call->block.has_normals = call->frame.normal_texture != 0;
     gl_bind_texture(gl, NORMAL_UNIT, GL_TEXTURE_2D, 0);
     return !call->block.has_normals ||

@@ -18,7 +18,7 @@ typedef struct frame_block {
     int32_t size[2];
     float rounding, depth_step;
     uint32_t reversed, has_normals;
-    float reach, padding;
+    float reach, normal_error;
 } frame_block;
 
 // When a method starts, state is as gl_enter leaves it, the frame's block and textures are bound
@@ -48,6 +48,9 @@ static inline const char *gl_receiver_defines(const gl_call *call) {
 
 // NULL for one that this build leaves out.
 const gl_method *gl_find_method(scaphe_gl_method method);
+
+// The method's mask, after FXAA.
+bool gl_draw_smoothed(const gl_call *call, const gl_method *method, const gl_texture *mask);
 
 // Checks the frame and the host's texture to draw into, fills in `call` and `target`, and binds.
 bool gl_begin_frame(gl_call *call, GLuint target_name, const char *role, gl_texture *target);

@@ -41,7 +41,8 @@ static bool draw_mask(gl_call *call, GLuint mask_texture) {
         return gl_fail(call->gl, SCAPHE_UNSUPPORTED, "this build leaves out method %d",
                        call->frame.method);
     }
-    return method->draw_mask(call, &mask);
+    return call->frame.antialias ? gl_draw_smoothed(call, method, &mask)
+                                 : method->draw_mask(call, &mask);
 }
 
 scaphe_status scaphe_gl_draw_mask(scaphe_gl *shadows, scaphe_gl_scene *scene,

@@ -56,6 +56,7 @@ static scaphe_gl_frame module_frame(const frame_job *job, const frame_light *lig
     return (scaphe_gl_frame){
         .depth_texture = drawn->textures[TEXTURE_SURFACES],
         .normal_texture = drawn->textures[TEXTURE_NORMALS],
+        .normal_error = (float)view_normal_error(&job->seen),
         .camera = view_gl_camera(&job->seen),
         .light = light->given.light,
         .light_radius = light->given.radius,

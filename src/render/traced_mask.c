@@ -325,11 +325,8 @@ static scaphe_status trace_band(band_trace *trace, band *work, size_t row_count)
 }
 
 static void aim_at_light(band *work, const scaphe_light *light, double radius) {
-    // A normal comes from the difference between neighbouring pixels' positions. Light within that
-    // error of a surface's plane only grazes it.
     const view *seen = work->seen;
-    double pixel_angle = seen->perspective ? seen->pixel : seen->pixel / seen->far;
-    double normal_error = fmin(0x1p-22 / pixel_angle, 0.01);
+    double normal_error = view_normal_error(seen);
     if (light->kind == SCAPHE_SUN) {
         vec3d_store_floats(work->light, vec3d_load(light->direction));
         work->least_cosine = (float)(normal_error - sin(radians(radius)));

@@ -26,6 +26,13 @@ static inline vec3d nearest_float_point(vec3d point) {
     return (vec3d){rounded[0], rounded[1], rounded[2]};
 }
 
+// A normal comes from the difference between neighbouring pixels' positions. Light within that
+// error of a surface's plane only grazes it.
+static inline double view_normal_error(const view *seen) {
+    double pixel_angle = seen->perspective ? seen->pixel : seen->pixel / seen->far;
+    return fmin(0x1p-22 / pixel_angle, 0.01);
+}
+
 vec3d up_direction(scaphe_up up);
 vec3d north_direction(scaphe_up up);
 

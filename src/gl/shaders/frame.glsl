@@ -16,6 +16,7 @@ struct FrameFields {
     float depth_step; // how far storing it may have moved nearness
     uint reversed, has_normals; // each 0 or 1
     float reach; // above 0: the scene's scale, about as large as any local coordinate
+    float normal_error;
 };
 
 // A fragment shader under gl_fill may define FRAME_FROM_FILL, to get the frame as an input.

@@ -77,7 +77,8 @@ Receiver receiver_at(ivec2 pixel) {
 
     // Without true normals, a surface that faces away is left for its own triangle to block.
     vec3 to_light = towards_light(receiver.position);
-    bool faces_away = HAS_NORMALS && dot(receiver.normal, to_light) <= 0;
+    bool faces_away =
+        HAS_NORMALS && dot(receiver.normal, to_light) <= frame.normal_error * length(to_light);
     bool outside_cone = -dot(frame.spot_axis, to_light) < frame.spot_cosine * length(to_light);
     receiver.kind = window.z <= 0               ? RECEIVER_BACKGROUND
                     : faces_away || outside_cone ? RECEIVER_DARK
