@@ -6,7 +6,7 @@
 #include <epoxy/gl.h>
 #include <string.h>
 
-enum { MAX_LINES = 40, MARGIN = 3, LABEL_COLUMN = 58 }; // lengths are at scale 1
+enum { MAX_LINES = 40, MARGIN = 3, LABEL_COLUMN = 64 }; // lengths are at scale 1
 
 typedef struct panel_line {
     const char *label; // NULL if the text starts at the margin
