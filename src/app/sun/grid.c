@@ -182,17 +182,24 @@ static void cut_triangle(cutter *cut, const face_shape *shape) {
 
 // The whole grid ----------------------------------------------------------------------------------
 
+static void cut_face(cutter *cut, size_t index) {
+    face_shape shape = shape_of_face(cut->grid->faces, index);
+    cut->cell.normal = shape.normal;
+    (shape.corner_count == 4 ? cut_rectangle : cut_triangle)(cut, &shape);
+}
+
 void grid_visit(const sensor_grid *grid, cell_visitor *visit, void *user) {
     cutter cut = {grid, visit, user};
     for (size_t i = 0; i < grid->faces->object_count; i++) {
         const named_object *object = cut.cell.object = &grid->faces->objects[i];
         for (size_t k = 0; k < object->face_count; k++) {
-            cut.cell.face = object->first_face + k;
-            face_shape shape = shape_of_face(grid->faces, cut.cell.face);
-            cut.cell.normal = shape.normal;
-            (shape.corner_count == 4 ? cut_rectangle : cut_triangle)(&cut, &shape);
+            cut_face(&cut, object->first_face + k);
         }
     }
+}
+
+void grid_visit_face(const sensor_grid *grid, size_t index, cell_visitor *visit, void *user) {
+    cut_face(&(cutter){grid, visit, user, {.index = grid->face_starts[index]}}, index);
 }
 
 double grid_spacing_for(const face_list *faces, double cell_count) {
@@ -247,15 +254,20 @@ scaphe_status grid_lay_sensors(sensor_grid *grid, scaphe_error *error) {
         return error->status;
     }
     grid->areas = allocate(capacity, sizeof *grid->areas);
-    if (!grid->areas) {
+    grid->face_starts = allocate_zeroed(grid->faces->count + 1, sizeof *grid->face_starts);
+    if (!grid->areas || !grid->face_starts) {
         return failure(error, SCAPHE_OUT_OF_MEMORY, "out of memory for %zu sensors", capacity);
     }
-    grid_visit(grid, add_sensor, grid);
+    for (size_t i = 0; i < grid->faces->count; i++) {
+        grid_visit_face(grid, i, add_sensor, grid);
+        grid->face_starts[i + 1] = (uint32_t)grid->sensors.count;
+    }
     return SCAPHE_OK;
 }
 
 void grid_free(sensor_grid *grid) {
     sensors_free(&grid->sensors);
     free(grid->areas);
-    grid->areas = NULL;
+    free(grid->face_starts);
+    *grid = (sensor_grid){0};
 }

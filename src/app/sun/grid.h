@@ -12,7 +12,6 @@ typedef struct grid_cell {
     vec3d centre, normal;
     double area;
     size_t index; // of its sensor
-    size_t face;  // its place in the list
     const named_object *object;
 } grid_cell;
 
@@ -24,7 +23,8 @@ typedef struct sensor_grid {
     // What grid_lay_sensors finds.
     sensor_set sensors;
     float *areas;
-    size_t corner_count; // of all cells
+    uint32_t *face_starts; // each face's first sensor, and then the count
+    size_t corner_count;   // of all cells
 } sensor_grid;
 
 // A round spacing that covers the faces' area with at most so many whole cells.
@@ -39,5 +39,8 @@ void grid_free(sensor_grid *grid);
 // Cuts the cells again, in the sensors' order, since they would take much memory to keep.
 typedef void cell_visitor(void *user, const grid_cell *cell);
 void grid_visit(const sensor_grid *grid, cell_visitor *visit, void *user);
+
+// The same for one face, but with no `object` in the cells.
+void grid_visit_face(const sensor_grid *grid, size_t index, cell_visitor *visit, void *user);
 
 #endif

@@ -1,6 +1,5 @@
 #include "app/sun/heat_map.h"
 
-#include "app/progress.h"
 #include "render/framing.h"
 #include "render/view.h"
 #include "scene/array.h"
@@ -14,7 +13,7 @@ enum {
     DEFAULT_HEIGHT = 1200,
     SMALLEST_WIDTH = 400,
     SMALLEST_HEIGHT = 200,
-    SAMPLES = 4
+    MOST_DOUBLED_SIDE = 2560
 };
 
 static void widen(scene_bounds *bounds, const double low[3], const double high[3]) {
@@ -42,10 +41,6 @@ typedef struct mesh_builder {
     scene_mesh mesh;
     const study_results *results;
     float palette[256][3]; // linear
-
-    // The face whose cells are being added, and where they start.
-    size_t face, first_vertex, first_triangle, first_sensor;
-    bool mixed; // whether they differ in colour
 } mesh_builder;
 
 static scaphe_status start_mesh(mesh_builder *builder, size_t polygons, size_t corners,
@@ -90,30 +85,23 @@ static void add_polygon(mesh_builder *builder, const vec3d *corners, int count, 
     }
 }
 
-// A face of one colour is drawn whole. Most of a city's cells lie on such faces, unlit or hidden.
-static void finish_face(mesh_builder *builder) {
-    scene_mesh *mesh = &builder->mesh;
-    if (!builder->mixed && mesh->vertex_count > builder->first_vertex + 4) {
-        mesh->vertex_count = builder->first_vertex;
-        mesh->triangle_count = builder->first_triangle;
-        face_shape shape = shape_of_face(builder->results->grid->faces, builder->face);
-        add_polygon(builder, shape.corners, shape.corner_count, builder->first_sensor);
-    }
-    builder->first_vertex = mesh->vertex_count;
-    builder->first_triangle = mesh->triangle_count;
-    builder->mixed = false;
+static void add_cell(void *user, const grid_cell *cell) {
+    add_polygon(user, cell->corners, cell->corner_count, cell->index);
 }
 
-static void add_cell(void *user, const grid_cell *cell) {
-    mesh_builder *builder = user;
-    if (cell->face != builder->face) {
-        finish_face(builder);
-        builder->face = cell->face;
-        builder->first_sensor = cell->index;
+// A face of one colour is drawn whole. Many of a city's cells lie on such faces, unlit or hidden.
+static void add_face(mesh_builder *builder, size_t index) {
+    const sensor_grid *grid = builder->results->grid;
+    size_t first = grid->face_starts[index], end = grid->face_starts[index + 1], same = first;
+    while (same < end && shade_of(builder->results, same) == shade_of(builder->results, first)) {
+        same++;
     }
-    builder->mixed |=
-        shade_of(builder->results, cell->index) != shade_of(builder->results, builder->first_sensor);
-    add_polygon(builder, cell->corners, cell->corner_count, cell->index);
+    if (same == end && end > first) {
+        face_shape shape = shape_of_face(grid->faces, index);
+        add_polygon(builder, shape.corners, shape.corner_count, first);
+    } else {
+        grid_visit_face(grid, index, add_cell, builder);
+    }
 }
 
 static double size_of(const scene_bounds *bounds) {
@@ -170,8 +158,9 @@ static scaphe_status build_mesh(const heat_map *map, mesh_builder *builder, scap
         return error->status;
     }
     if (grid) {
-        grid_visit(grid, add_cell, builder);
-        finish_face(builder);
+        for (size_t i = 0; i < grid->faces->count; i++) {
+            add_face(builder, i);
+        }
     } else {
         scene_bounds bounds = studied_bounds(map);
         add_markers(builder, size_of(&bounds), up_direction(map->world->site.up));
@@ -287,8 +276,8 @@ scaphe_status aim_heat_map(heat_map *map, const camera_choice *choice, scaphe_er
     size->height -= map->legend_rows;
 
     static const float white[] = {1, 1, 1};
-    map->frame = (render_frame){
-        .method = RENDER_NO_SHADOWS, .samples = SAMPLES, .data_colours = true, .background = white};
+    map->frame =
+        (render_frame){.method = RENDER_NO_SHADOWS, .data_colours = true, .background = white};
     return choose_view(map, &above, error);
 }
 
@@ -302,18 +291,45 @@ static void find_north(const heat_map *map, double north[2]) {
     north[1] = -vec3d_dot(vec3d_load(direction), seen.up);
 }
 
-static scaphe_status add_legend(heat_map *map, picture *image, scaphe_error *error) {
-    size_t height = (size_t)image->height + map->legend_rows;
-    uint8_t *pixels = realloc(image->pixels, height * image->width * image->channels);
-    if (!pixels) {
-        return failure(error, SCAPHE_OUT_OF_MEMORY, "out of memory for the picture");
+static void shrink_into(picture *image, const picture *large, int factor) {
+    for (int y = 0; y < large->height / factor; y++) {
+        const uint8_t *upper = picture_pixel(large, 0, factor * y);
+        const uint8_t *lower = picture_pixel(large, 0, factor * y + factor - 1);
+        uint8_t *row = picture_pixel(image, 0, y);
+        for (int i = 0; i < 3 * image->width; i++) {
+            int left = factor * (i - i % 3) + i % 3, right = left + 3 * (factor - 1);
+            row[i] = (uint8_t)((upper[left] + upper[right] + lower[left] + lower[right] + 2) / 4);
+        }
     }
-    *image = (picture){pixels, image->width, (int)height, image->channels};
+}
+
+// One frame of twice the width sets up the many small cells once, where four samples would do so
+// four times.
+static scaphe_status draw_smoothly(renderer *painter, heat_map *map, picture *image,
+                                   scaphe_error *error) {
+    render_frame frame = map->frame;
+    if (picture_create(frame.width, frame.height + map->legend_rows, 3, image, error)) {
+        return error->status;
+    }
+    bool doubled = frame.width <= MOST_DOUBLED_SIDE && frame.height <= MOST_DOUBLED_SIDE;
+    int factor = doubled ? 2 : 1;
+    frame.width *= factor;
+    frame.height *= factor;
+    frame.antialiasing = doubled ? AA_NONE : AA_FXAA;
+    picture large = {0};
+    scaphe_status status = render_picture(painter, &frame, &large, NULL, error);
+    if (!status) {
+        shrink_into(image, &large, factor);
+    }
+    free(large.pixels);
+    return status;
+}
+
+static void add_legend(heat_map *map, picture *image) {
     map->key.low = map->results->low;
     map->key.high = map->results->high;
     find_north(map, map->key.north);
     draw_legend(image, &map->key);
-    return SCAPHE_OK;
 }
 
 scaphe_status draw_heat_map(heat_map *map, picture *image, scaphe_error *error) {
@@ -321,14 +337,12 @@ scaphe_status draw_heat_map(heat_map *map, picture *image, scaphe_error *error) 
     loaded_scene drawn = {0};
     renderer_desc desc = {map->world->tracer, &drawn, .up = map->world->site.up};
     renderer *painter = NULL;
-    progress_bar bar;
-    map->frame.progress = progress_start(&bar, "Drawing");
     bool failed = build_mesh(map, &builder, error) || assemble(map, &builder.mesh, &drawn, error) ||
                   renderer_create(&desc, &painter, error) ||
-                  render_picture(painter, &map->frame, image, NULL, error) ||
-                  add_legend(map, image, error);
-    progress_finish(&bar);
-    map->frame.progress = (scaphe_progress){0};
+                  draw_smoothly(painter, map, image, error);
+    if (!failed) {
+        add_legend(map, image);
+    }
     renderer_destroy(painter);
     free(drawn.meshes);
     free((void *)drawn.textures);

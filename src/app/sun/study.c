@@ -2,6 +2,7 @@
 
 #include "app/models.h"
 #include "app/png_file.h"
+#include "app/sun/buried.h"
 #include "app/sun/fractions.h"
 #include "app/sun/heat_map.h"
 #include "app/sun/rounding.h"
@@ -181,7 +182,7 @@ static scaphe_status find_totals(study *work, scaphe_error *error) {
     return SCAPHE_OK;
 }
 
-static scaphe_status write_totals(study *work, scaphe_error *error) {
+static void write_tables(study *work) {
     const study_results *results = &work->results;
     output *files = work->files;
     if (files[OUTPUT_CSV].stream) {
@@ -194,14 +195,36 @@ static scaphe_status write_totals(study *work, scaphe_error *error) {
     if (files[OUTPUT_PLY].stream) {
         write_results_ply(files[OUTPUT_PLY].stream, results);
     }
-    if (!files[OUTPUT_PNG].stream) {
-        return SCAPHE_OK;
+}
+
+static scaphe_status write_picture(study *work, scaphe_error *error) {
+    study_results shown = work->results;
+    shown.values = allocate_copy(shown.values, shown.receivers.positions.count, sizeof(double));
+    if (!shown.values) {
+        return failure(error, SCAPHE_OUT_OF_MEMORY, "out of memory for the picture");
     }
+    heat_map map = work->map;
+    map.results = &shown;
     picture image = {0};
-    scaphe_status status = draw_heat_map(&work->map, &image, error);
-    status = status ? status : write_png(&files[OUTPUT_PNG], &image, error);
+    bool failed = (shown.grid &&
+                   show_buried_cells(&work->world, &work->suns, work->settings->cosine, shown.grid,
+                                     vec3d_load(map.frame.camera.eye), shown.values, error)) ||
+                  draw_heat_map(&map, &image, error) ||
+                  write_png(&work->files[OUTPUT_PNG], &image, error);
     free(image.pixels);
-    return status;
+    free(shown.values);
+    return failed ? error->status : SCAPHE_OK;
+}
+
+static scaphe_status write_results(study *work, scaphe_error *error) {
+    write_tables(work);
+    FILE *fractions = work->files[OUTPUT_FRACTIONS].stream;
+    if ((work->files[OUTPUT_PNG].stream && write_picture(work, error)) ||
+        (fractions && write_fractions(fractions, &work->world, &work->suns, &work->faces,
+                                      work->settings->spacing, error))) {
+        return error->status;
+    }
+    return output_commit(work->files, OUTPUT_KIND_COUNT, error);
 }
 
 static scaphe_status carry_out(study *work, path_list models, scaphe_error *error) {
@@ -213,13 +236,7 @@ static scaphe_status carry_out(study *work, path_list models, scaphe_error *erro
         prepare_casters(work, error) ||
         (faces &&
          choose_sides(&work->world, settings->side, &work->faces, &work->turned_count, error)) ||
-        (wants_totals(settings) && (find_totals(work, error) || write_totals(work, error)))) {
-        return error->status;
-    }
-    FILE *fractions = work->files[OUTPUT_FRACTIONS].stream;
-    if ((fractions && write_fractions(fractions, &work->world, &work->suns, &work->faces,
-                                      settings->spacing, error)) ||
-        output_commit(work->files, OUTPUT_KIND_COUNT, error)) {
+        (wants_totals(settings) && find_totals(work, error)) || write_results(work, error)) {
         return error->status;
     }
     summarise_suns(&work->suns);
