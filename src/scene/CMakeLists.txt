@@ -12,3 +12,6 @@ string(REGEX MATCH "^[0-9]+" assimp_major ${ASSIMP_VERSION})
 target_include_directories(scaphe_scene SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIRS})
 target_compile_definitions(scaphe_scene PRIVATE ASSIMP_NAME="libassimp.so.${assimp_major}"
                                                 ASSIMP_FOLDER="${ASSIMP_LIBDIR}")
+if(CMAKE_C_FLAGS MATCHES "-fsanitize") # they must see the C++ runtime from the start
+  target_link_libraries(scaphe_scene PRIVATE -Wl,--push-state,--no-as-needed stdc++ -Wl,--pop-state)
+endif()
