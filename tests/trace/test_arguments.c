@@ -57,6 +57,8 @@ static void bad_tracers(void **state) {
     scaphe_isa foreign = scaphe_isa_available(SCAPHE_ISA_NEON) ? SCAPHE_ISA_AVX2 : SCAPHE_ISA_NEON;
     refuse_tracer((scaphe_tracer_desc){.isa = foreign}, SCAPHE_UNSUPPORTED,
                   scaphe_isa_name(foreign));
+    refuse_tracer((scaphe_tracer_desc){.isa = SCAPHE_ISA_COUNT}, SCAPHE_BAD_ARGUMENT,
+                  "instruction set");
     assert_false(scaphe_isa_available(SCAPHE_ISA_COUNT));
     assert_true(scaphe_isa_available(SCAPHE_ISA_SCALAR));
     assert_int_equal(scaphe_tracer_create(NULL, NULL, NULL), SCAPHE_BAD_ARGUMENT);
@@ -119,15 +121,38 @@ static void bad_placements_and_cutouts(void **state) {
                        "placement 1");
     }
     const scaphe_mesh *holed = &self->given->meshes[CUTOUT_MESH];
-    scaphe_mesh meshes[] = {*holed, *holed, *holed, *holed, *holed};
+    float *uvs = must_allocate(holed->vertices.count, sizeof(float[2]));
+    uvs[2 * holed->vertices.count - 1] = NAN;
+    scaphe_mesh meshes[] = {*holed, *holed, *holed, *holed, *holed, *holed};
     meshes[0].cutout.width = 0;
     meshes[1].cutout.uvs.count--;
     meshes[2].cutout.uvs.data = NULL;
     meshes[3].cutout.cutoff = NAN;
     meshes[4].cutout.wrap_v = (scaphe_wrap)3;
+    meshes[5].cutout.uvs = (scaphe_points){uvs, holed->vertices.count};
     for (size_t i = 0; i < COUNT_OF(meshes); i++) {
         refuse_mesh(self, meshes[i], "mesh 1");
     }
+    free(uvs);
+}
+
+// The counts promise far more than the arrays hold, so reading before refusing would crash.
+static void counts_over_the_limits(void **state) {
+    const setting *self = *state;
+    scaphe_mesh mesh = self->given->meshes[PLACED_MESH];
+    mesh.placement_count = (size_t)1 << 40;
+    refuse_mesh(self, mesh, "limit");
+    assert_refused(scaphe_scene_set_placements(self->tracer, self->scene, PLACED_MESH,
+                                               mesh.placements, mesh.placement_count, &error),
+                   "limit");
+    mesh = self->given->meshes[PREPARED_MESH];
+    mesh.triangle_count = (size_t)1 << 40;
+    refuse_mesh(self, mesh, "limit");
+    mesh = self->given->meshes[PREPARED_MESH];
+    mesh.vertices.count = (size_t)1 << 40;
+    refuse_mesh(self, mesh, "limit");
+    mesh.vertices.count = SIZE_MAX;
+    refuse_mesh(self, mesh, "mesh 1");
 }
 
 static void bad_changes(void **state) {
@@ -238,6 +263,15 @@ static void bad_batches_and_missing_arguments(void **state) {
                                       &no_normals, &error),
                    "normals");
     free(sums);
+    scaphe_scene *scene = NULL;
+    assert_refused(scaphe_scene_create(NULL, given->meshes, 1, &scene, &error), "tracer");
+    assert_refused(scaphe_scene_create(self->tracer, NULL, 1, &scene, &error), "meshes");
+    assert_refused(scaphe_scene_create(self->tracer, given->meshes, 1, NULL, &error), "scene");
+    assert_refused(
+        scaphe_scene_set_vertices(self->tracer, NULL, MOVING_MESH, &good->positions, &error),
+        "scene");
+    assert_refused(scaphe_scene_set_vertices(self->tracer, self->scene, MOVING_MESH, NULL, &error),
+                   "vertices");
     for (int missing = 0; missing < 5; missing++) {
         assert_int_equal(scaphe_trace(missing == 0 ? NULL : self->tracer,
                                       missing == 1 ? NULL : self->scene,
@@ -252,6 +286,7 @@ int main(void) {
         cmocka_unit_test(bad_tracers),
         cmocka_unit_test_setup_teardown(bad_meshes, set_up, tear_down),
         cmocka_unit_test_setup_teardown(bad_placements_and_cutouts, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(counts_over_the_limits, set_up, tear_down),
         cmocka_unit_test_setup_teardown(bad_changes, set_up, tear_down),
         cmocka_unit_test_setup_teardown(bad_lights, set_up, tear_down),
         cmocka_unit_test_setup_teardown(bad_receivers, set_up, tear_down),

@@ -47,6 +47,36 @@ static void each_wrap_mode_picks_its_texel(void **state) {
     }
 }
 
+// The tracer keeps one copy of texels that meshes share, which must not mix up their other fields.
+static void meshes_may_share_texels_but_differ_in_the_rest(void **state) {
+    const tracer_set *tracers = *state;
+    static const uint8_t alpha[4] = {100, 200, 0, 255};
+    float uvs[4][2];
+    scaphe_mesh meshes[5];
+    scaphe_placement places[COUNT_OF(meshes)];
+    vec3d points[COUNT_OF(meshes)];
+    for (size_t i = 0; i < COUNT_OF(meshes); i++) {
+        meshes[i] = square(alpha, uvs, 1);
+        places[i] = (scaphe_placement){{{1, 0, 0, 3 * (double)i}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+        meshes[i].placements = &places[i];
+        meshes[i].placement_count = 1;
+        meshes[i].moving = i % 2;
+        points[i] = (vec3d){3 * (double)i - 0.25, 0.25, 0};
+    }
+    meshes[1].cutout.wrap_u = SCAPHE_WRAP_CLAMP;
+    meshes[2].cutout.cutoff = 0.9f;
+    meshes[3].cutout.width = 1;
+    static const uint8_t expected[] = {1, 0, 0, 0, 1};
+    scaphe_scene *scene = NULL;
+    assert_ok(scaphe_scene_create(tracers->items[0], meshes, COUNT_OF(meshes), &scene, &error));
+    scaphe_light sun = sun_towards((vec3d){0, 0, 1});
+    scaphe_receivers under = {vec3d_points(points, COUNT_OF(points))};
+    uint8_t *shadows = trace_with_all(tracers, scene, &sun, &under);
+    assert_memory_equal(shadows, expected, sizeof expected);
+    free(shadows);
+    scaphe_scene_destroy(scene);
+}
+
 static scaphe_cutout random_cutout(random_state *random, size_t vertex_count) {
     scaphe_cutout cutout = {.cutoff = one_in(random, 2) ? 0 : 0.3f};
     cutout.width = 1 + (uint32_t)random_below(random, 9);
@@ -109,11 +139,49 @@ static void leaves_agree_with_the_oracle(void **state) {
     }
 }
 
+// Where floats cannot tell the texel, every instruction set must still choose the same one, and a
+// texture with no holes must change nothing.
+static void hard_rays_meet_the_same_texels_everywhere(void **state) {
+    const tracer_set *tracers = *state;
+    for (uint64_t seed = first_seed(); seed < first_seed() + with_effort(100); seed++) {
+        note_trial(seed);
+        random_state random = {seed};
+        trial_scene trial = trial_scene_create(&random, random_plan(&random, 60));
+        scaphe_cutout *cutout = &trial.meshes->cutout;
+        *cutout = random_cutout(&random, trial.meshes->vertices.count);
+        bool is_solid = seed % 2;
+        if (is_solid) {
+            cutout->stride = 0;
+            memset((void *)cutout->alpha, 255, (size_t)cutout->width * cutout->height);
+        }
+        scaphe_scene *scene = NULL;
+        assert_ok(
+            scaphe_scene_create(tracers->items[0], trial.meshes, trial.mesh_count, &scene, &error));
+        oracle judge = oracle_create(trial.meshes, trial.mesh_count, scene);
+        scaphe_light light = trial_light(&random, &trial.plan, &judge);
+        scaphe_receivers receivers =
+            trial_receivers_create(&random, &trial.plan, &judge, &light, 200);
+        if (is_solid) {
+            check_against_oracle(tracers, scene, &judge, &light, &receivers, 200, NULL);
+        } else {
+            free(trace_with_all(tracers, scene, &light, &receivers));
+        }
+        trial_receivers_free(&receivers);
+        oracle_free(&judge);
+        scaphe_scene_destroy(scene);
+        free((void *)cutout->alpha);
+        free((void *)cutout->uvs.data);
+        trial_scene_free(&trial);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_first_texel_is_at_zero_and_rows_run_along_u),
         cmocka_unit_test(each_wrap_mode_picks_its_texel),
+        cmocka_unit_test(meshes_may_share_texels_but_differ_in_the_rest),
         cmocka_unit_test(leaves_agree_with_the_oracle),
+        cmocka_unit_test(hard_rays_meet_the_same_texels_everywhere),
     };
     return cmocka_run_group_tests(tests, start_tracers, stop_tracers);
 }

@@ -29,12 +29,19 @@ typedef enum shape_kind {
     SHAPE_KIND_COUNT,
 } shape_kind;
 
+typedef enum aim_kind {
+    AIM_ANYWHERE,
+    AIM_AT_OUTLINES, // each ray passes within a few floats of an edge or a corner
+    AIM_EDGE_ON,     // the light all but lies in the first triangle's plane, and rays cross that
+} aim_kind;
+
 typedef struct trial_plan {
     shape_kind shape;
     size_t triangle_count; // roughly
     double scale;
     vec3d offset;
     bool placed;
+    aim_kind aim;
 } trial_plan;
 
 enum { MAX_TRIAL_MESHES = 3 };

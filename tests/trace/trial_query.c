@@ -11,7 +11,8 @@ typedef struct aim {
 } aim;
 
 static const vec3d *any_triangle(const aim *at) {
-    return at->judge->triangles[random_below(at->random, at->judge->triangle_count)].corners;
+    size_t choices = at->plan->aim == AIM_EDGE_ON ? 1 : at->judge->triangle_count;
+    return at->judge->triangles[random_below(at->random, choices)].corners;
 }
 
 static vec3d small_whole_vector(const aim *at, double reach) {
@@ -103,8 +104,29 @@ static double any_length(random_state *random, double exponent_limit) {
     return one_in(random, 4) ? exp2(round(random_between(random, -1, 1) * exponent_limit)) : 1;
 }
 
+static scaphe_light edge_on_light(const aim *at) {
+    const vec3d *corners = any_triangle(at);
+    vec3d weights = random_in_cube(at->random, 3);
+    vec3d along = vec3d_sub(vec3d_on_triangle(corners, weights.x, weights.y), corners[0]);
+    double tilt = copysign(pow(10, random_between(at->random, -8, -3)), weights.z);
+    vec3d normal = vec3d_unit(vec3d_triangle_normal(corners));
+    along = vec3d_along(along, normal, tilt * vec3d_length(along));
+    if (one_in(at->random, 2) && largest_magnitude(along) > 0) {
+        return sun_towards(along);
+    }
+    double distance = exp2(random_between(at->random, 0, 12));
+    return point_light_at(to_world(at, vec3d_along(corners[0], along, distance)));
+}
+
 scaphe_light trial_light(random_state *random, const trial_plan *plan, const oracle *judge) {
     aim at = {random, plan, judge};
+    if (plan->aim == AIM_EDGE_ON) {
+        return edge_on_light(&at);
+    }
+    if (plan->aim == AIM_AT_OUTLINES && !one_in(random, 4)) {
+        return one_in(random, 2) ? sun_towards(random_direction(random))
+                                 : point_light_at(to_world(&at, anywhere(&at)));
+    }
     if (one_in(random, 2)) {
         vec3d direction = sun_direction(&at);
         return sun_towards(vec3d_scale(direction, any_length(random, 600)));
@@ -173,6 +195,16 @@ static vec3d hard_point(const aim *at, bool with_outliers) {
                : places[random_below(at->random, COUNT_OF(places))](at);
 }
 
+// From touching the caster to thousands of times its size away.
+static vec3d aimed_point(const aim *at) {
+    vec3d point = at->plan->aim == AIM_EDGE_ON ? on_face(at) : on_outline(at);
+    double blur = one_in(at->random, 2) ? 0 : 0x1p-23 * largest_magnitude(point);
+    point = vec3d_add(point, random_in_cube(at->random, blur));
+    double spread = one_in(at->random, 2) ? 4 : 14;
+    return vec3d_along(point, downstream(at, point),
+                       exp2(random_between(at->random, -spread, spread)));
+}
+
 // Runs of points around a hard one each: the same point, its neighbouring floats, or a patch such
 // as a few pixels would see.
 static void choose_positions(const aim *at, vec3d *positions, size_t count) {
@@ -222,7 +254,12 @@ scaphe_receivers trial_receivers_create(random_state *random, const trial_plan *
                                         size_t count) {
     aim at = {random, plan, judge, light};
     vec3d *points = must_allocate(count, sizeof *points);
-    choose_positions(&at, points, count);
+    for (size_t i = 0; i < count && plan->aim != AIM_ANYWHERE; i++) {
+        points[i] = to_world(&at, aimed_point(&at));
+    }
+    if (plan->aim == AIM_ANYWHERE) {
+        choose_positions(&at, points, count);
+    }
     scaphe_receivers receivers = {.off_surface = one_in(random, 4)};
     receivers.positions =
         scatter_points(random, points, count, one_in(random, 2) ? SCAPHE_FLOAT32 : SCAPHE_FLOAT64);

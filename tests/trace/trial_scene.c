@@ -41,6 +41,12 @@ static void add_loose(soup *shape, random_state *random, size_t count) {
 
 static void add_slivers(soup *shape, random_state *random, size_t count) {
     for (size_t i = 0; i < count; i++) {
+        if (one_in(random, 3)) { // its normal cancels in doubles too
+            vec3d end = rounded_to_floats(random_in_cube(random, 4));
+            vec3d near_zero = random_in_cube(random, pow(10, random_between(random, -20, -6)));
+            soup_add_triangle(shape, near_zero, end, vec3d_scale(end, one_in(random, 2) ? -1 : 2));
+            continue;
+        }
         vec3d a = whole_point(random, 6);
         vec3d edge = one_in(random, 8) ? (vec3d){0} : whole_point(random, 3);
         vec3d c = vec3d_along(a, edge, (double)random_below(random, 5) / 2 - 0.5);
