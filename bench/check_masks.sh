@@ -24,4 +24,4 @@ while IFS=$'\t\r' read -r name files eye target fov kind light; do
         -o "$build/masks/$name-picture.png" --mask="$build/masks/$name.png" "$@"
     names+=$name,
 done <"$table"
-"$build/scaphe-bench" "$table" --models="$models" --only="$names" --masks="$build/masks"
+"$build/scaphe-bench" "$table" --models="$models" --only="${names%,}" --masks="$build/masks"
