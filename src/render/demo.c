@@ -7,7 +7,7 @@
 // The most that one material's mesh may hold.
 enum { MAX_VERTICES = 1 << 14, MAX_TRIANGLES = 2 * MAX_VERTICES };
 
-const render_camera demo_camera = {{1.0, 4.3, 7.3}, {0.3, 0.62, 0.55}, .fov = 30};
+const render_camera demo_camera = {{1.0, 4.3, 7.3}, {0.3, 0.68, 0.55}, .fov = 31};
 const render_light demo_sun = {{SCAPHE_SUN, .direction = {-0.8, 0.72, -0.42}}};
 
 static const vec3d upward = {0, 1, 0};
@@ -93,7 +93,7 @@ static void add_stone(scene_mesh *mesh) {
                 vec3d_along(dial_foot, upward, steps[i][1]), steps[i][0], 64);
         height = steps[i][1];
     }
-    add_ring(mesh, (shape_place){{-0.5, 0.3, 1.2}, upward, 64}, 0, 0.3);
+    add_ring(mesh, (shape_place){{-0.75, 0.3, 0.85}, upward, 64}, 0, 0.3);
 }
 
 static void add_sundial(scene_mesh *mesh) {

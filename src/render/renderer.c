@@ -13,7 +13,7 @@ enum { LEAST_OUTLINE_TRIANGLES = 100 };
 // As a share of the scene's radius, so that a ground of the model's own hides the floor.
 #define FLOOR_DROP 2e-4
 
-static const vec3d floor_colour = {0.48, 0.51, 0.55};
+static const vec3d floor_colour = {0.54, 0.56, 0.59};
 static const vec3d mirror_back_colour = {0.2, 0.22, 0.26};
 
 static uint32_t quad_indices[] = {0, 1, 2, 0, 2, 3};

@@ -26,7 +26,7 @@ typedef struct view_block {
 static const vec3d warm_white = {1, 0.92, 0.78};
 static const vec3d mirror_tint = {0.74, 0.83, 0.97};
 static const vec3d sky_high = {0.33, 0.53, 0.86};
-static const vec3d sky_low = {0.60, 0.66, 0.73};
+static const vec3d sky_low = {0.66, 0.71, 0.77};
 
 #define LIGHT_STRENGTH 1.2
 #define SPOT_FADE_START 0.85 // as a share of the cone's angle
