@@ -1,5 +1,6 @@
 add_library(app_harness STATIC harness.c)
-target_compile_definitions(app_harness PUBLIC SCAPHE_PROGRAM="$<TARGET_FILE:scaphe_command>")
+target_compile_definitions(app_harness PUBLIC SCAPHE_PROGRAM="$<TARGET_FILE:scaphe_command>"
+                                              SCAPHE_DOCS="${PROJECT_SOURCE_DIR}/docs")
 target_link_libraries(app_harness PUBLIC scaphe_app scaphe_support)
 add_dependencies(app_harness scaphe_command)
 

@@ -228,6 +228,33 @@ static void a_heat_map_has_the_colours_of_its_legend(void **state) {
     }
 }
 
+static void a_cell_whose_sensor_is_indoors_shows_the_sun_on_its_open_part(void **state) {
+    (void)state;
+    write_text_file("ground.obj", GROUND "f 1 2 3 4\n");
+    write_text_file("lid.obj",
+                    "v -1 -1 0.01\nv 1.2 -1 0.01\nv 1.2 3 0.01\nv -1 3 0.01\nf 1 2 3 4\n");
+    write_text_file("suns.csv", "0 0 1\n");
+    run_scaphe("sun ground.obj --context lid.obj --up z --directions suns.csv --grid 2 -o out.png "
+               "-o out.csv --size 640x458 --eye 2,0.999,2 --target 2,1,0 --fov 90");
+    column totals = read_column("out.csv", 8);
+    assert_near(totals.values[0] + totals.values[1], 1, 0);
+    picture image = read_png("out.png");
+    assert_colour(&image, 280, 200, 1);
+    free(image.pixels);
+}
+
+static void the_guide_prints_what_it_shows(void **state) {
+    (void)state;
+    run_result run = run_shell(
+        "blocks() { sed -n \"/^...$1$/,/^...$/{/^...$1$/d;/^...$/d;p}\" '%s/sun.md'; }; "
+        "cp '%s'/sun/* . && blocks sh > guide.sh && blocks text > shown && test -s shown && "
+        "PATH=\"${SCAPHE%%/*}:$PATH\" sh -e guide.sh > printed && ! grep -vxFf printed shown >&2",
+        SCAPHE_DOCS, SCAPHE_DOCS);
+    if (run.status) {
+        fail_test("%s", run.err);
+    }
+}
+
 static void directions_are_read_by_their_header(void **state) {
     (void)state;
     write_text_file("ground.obj", GROUND "f 1 2 3 4\n");
@@ -302,6 +329,8 @@ int main(void) {
         cmocka_unit_test(fractions_have_a_row_for_each_step_in_local_time),
         cmocka_unit_test(a_ply_holds_the_model_in_the_scales_colours),
         cmocka_unit_test(a_heat_map_has_the_colours_of_its_legend),
+        cmocka_unit_test(a_cell_whose_sensor_is_indoors_shows_the_sun_on_its_open_part),
+        cmocka_unit_test(the_guide_prints_what_it_shows),
         cmocka_unit_test(directions_are_read_by_their_header),
         cmocka_unit_test(mistakes_are_named_and_leave_no_file),
     };

@@ -264,10 +264,14 @@ static scaphe_status choose_view(heat_map *map, const camera_choice *choice, sca
     return SCAPHE_OK;
 }
 
+picture_size heat_map_size(const camera_choice *choice) {
+    return choice->size.width ? choice->size : (picture_size){DEFAULT_WIDTH, DEFAULT_HEIGHT};
+}
+
 scaphe_status aim_heat_map(heat_map *map, const camera_choice *choice, scaphe_error *error) {
     camera_choice above = *choice;
     picture_size *size = &above.size;
-    *size = size->width ? *size : (picture_size){DEFAULT_WIDTH, DEFAULT_HEIGHT};
+    *size = heat_map_size(choice);
     if (size->width < SMALLEST_WIDTH || size->height < SMALLEST_HEIGHT) {
         return failure(error, SCAPHE_BAD_ARGUMENT, "a heat map's legend needs a --size of %dx%d",
                        SMALLEST_WIDTH, SMALLEST_HEIGHT);

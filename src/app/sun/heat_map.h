@@ -14,6 +14,9 @@ typedef struct heat_map {
     int legend_rows;
 } heat_map;
 
+// With the legend.
+picture_size heat_map_size(const camera_choice *choice);
+
 // Sets the frame. This needs the sensors, but not yet their values.
 scaphe_status aim_heat_map(heat_map *map, const camera_choice *choice, scaphe_error *error);
 

@@ -14,10 +14,9 @@
 #include <stdlib.h>
 
 enum {
-    // For a grid that was not given: a table stays easy to open, and a picture's cells are about
-    // a pixel wide.
+    // For a grid that was not given, so that a table stays easy to open and a picture to draw.
     CELLS_IN_A_TABLE = 100000,
-    CELLS_IN_A_PICTURE = 1500000,
+    MOST_CELLS_IN_A_PICTURE = 4000000,
 
     // Of memory at the peak, for each sensor.
     TRACING_BYTES = 120,
@@ -118,7 +117,10 @@ static scaphe_status plan_sensors(study *work, scaphe_error *error) {
         return SCAPHE_OK;
     }
     bool drawn = settings->outputs[OUTPUT_PNG] != NULL;
-    double spacing = grid_spacing_for(&work->faces, drawn ? CELLS_IN_A_PICTURE : CELLS_IN_A_TABLE);
+    picture_size size = heat_map_size(&settings->camera);
+    // Two cells for three pixels, most of which are background, make a cell a pixel or two wide.
+    double cells = fmin(2.0 * size.width * size.height / 3, MOST_CELLS_IN_A_PICTURE);
+    double spacing = grid_spacing_for(&work->faces, fmax(CELLS_IN_A_TABLE, drawn ? cells : 0));
     work->grid = (sensor_grid){&work->faces, settings->spacing > 0 ? settings->spacing : spacing,
                                settings->up};
     return check_sensor_count(grid_size_bound(&work->grid), drawn ? PICTURE_BYTES : TRACING_BYTES,

@@ -70,7 +70,9 @@ void main() {
 #ifdef DATA_COLOURS
     float upness = dot(normal, view.zenith.xyz);
     float rightness = dot(normal - upness * view.zenith.xyz, normalize(view.ray_per_x.xyz));
-    colour = albedo * (0.91 + 0.09 * upness + 0.05 * rightness);
+    // Colours must stay true to a legend, but grey stands for no data and can show more shape.
+    float relief = albedo.rg == albedo.gb ? 0.34 : 0.09;
+    colour = albedo * (1.0 + relief * (upness - 1.0 + 0.55 * rightness));
 #endif
 
     float from_centre = length((offset - view.floor_centre.xyz) * view.floor_centre.w);
