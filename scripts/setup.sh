@@ -7,6 +7,7 @@ build_needs=(
     libassimp-dev=pc:assimp libcglm-dev=pc:cglm libcmocka-dev=pc:cmocka libepoxy-dev=pc:epoxy
     libgl-dev=pc:gl libglfw3-dev=pc:glfw3 libgmp-dev=pc:gmp libjansson-dev=pc:jansson
     libjpeg-dev=pc:libjpeg libpng-dev=pc:libpng libsdl2-dev=pc:sdl2 libstb-dev=pc:stb
+    libx11-dev=pc:x11
     libegl1=lib:libEGL.so.1 libegl-mesa0=lib:libEGL_mesa.so.0 tzdata=/usr/share/zoneinfo/UTC
     'libgl1-mesa-dri=/usr/lib*/{,*/}dri/swrast_dri.so'
 )

@@ -10,3 +10,6 @@ foreach(source ${app_tests})
   string(REGEX REPLACE "^test_(.*)\\.c$" "app_\\1" name ${source})
   scaphe_test(${name} SOURCES ${source} LIBRARIES app_harness)
 endforeach()
+
+pkg_check_modules(X11 REQUIRED IMPORTED_TARGET x11)
+target_link_libraries(test_app_viewer_window PRIVATE PkgConfig::X11)

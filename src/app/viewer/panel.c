@@ -4,14 +4,19 @@
 #include "render/label.h"
 
 #include <epoxy/gl.h>
-#include <string.h>
 
-enum { MAX_LINES = 40, MARGIN = 3, LABEL_COLUMN = 64 }; // lengths are at scale 1
+enum { MAX_LINES = 40, MAX_LINE_LENGTH = 256 };
+enum { MARGIN = 3, LABEL_COLUMN = 64 }; // lengths are at scale 1
 
 typedef struct panel_line {
     const char *label; // NULL if the text starts at the margin
-    const char *text;
+    char text[MAX_LINE_LENGTH];
 } panel_line;
+
+typedef struct panel {
+    panel_line lines[MAX_LINES];
+    int count, width, height;
+} panel;
 
 static const uint8_t background[4] = {28, 30, 36, 255};
 static const uint8_t text_colour[4] = {232, 234, 238, 255};
@@ -59,39 +64,65 @@ static int indent_of(const panel_line *line) {
     return MARGIN + (line->label ? LABEL_COLUMN : 0);
 }
 
+static void add_line(panel *text, const char *label, const char *words) {
+    if (text->count < MAX_LINES) {
+        panel_line *line = &text->lines[text->count++];
+        line->label = label;
+        snprintf(line->text, sizeof line->text, "%s", words);
+        int width = indent_of(line) + label_width(1, line->text) + MARGIN;
+        text->width = width > text->width ? width : text->width;
+        text->height = text->count * LABEL_HEIGHT + MARGIN;
+    }
+}
+
+// Breaks at spaces where it can.
+static void add_paragraph(panel *text, const char *words, int width) {
+    while (*words) {
+        char line[MAX_LINE_LENGTH] = "";
+        size_t length = 0, after_space = 0;
+        while (words[length] && length + 1 < sizeof line &&
+               (length == 0 || label_width(1, line) + LABEL_HEIGHT < width)) {
+            line[length] = words[length];
+            after_space = line[length++] == ' ' ? length : after_space;
+        }
+        length = words[length] && after_space > 0 ? after_space : length;
+        line[length] = '\0';
+        add_line(text, NULL, line);
+        words += length;
+    }
+}
+
 scaphe_status viewer_draw_panel(const viewer *shown, double frame_ms, double density,
                                 scaphe_error *error) {
-    char status_text[256];
-    describe(shown, frame_ms, status_text, sizeof status_text);
-    panel_line lines[MAX_LINES] = {{NULL, status_text}, {NULL, shown->notice}};
-    int count = shown->notice[0] ? 2 : 1;
-    for (const key_row *row = key_rows; row->label && shown->help_shown && count < MAX_LINES;
-         row++) {
-        lines[count++] = (panel_line){row->label, row->meaning};
-    }
-    int width = 0, height = count * LABEL_HEIGHT + MARGIN;
-    for (int i = 0; i < count; i++) {
-        int needed = indent_of(&lines[i]) + label_width(1, lines[i].text) + MARGIN;
-        width = needed > width ? needed : width;
+    char summary[MAX_LINE_LENGTH];
+    describe(shown, frame_ms, summary, sizeof summary);
+    panel text = {0};
+    add_line(&text, NULL, summary);
+    for (const key_row *row = key_rows; row->label && shown->help_shown; row++) {
+        add_line(&text, row->label, row->meaning);
     }
     const render_frame *frame = &shown->set->frame;
-    int scale = (int)lround(2 * density);
-    while (scale > 1 && (scale * width > frame->width || scale * height > frame->height)) {
+    int scale = (int)lround(fmax(2 * density, 1));
+    while (scale > 1 &&
+           (scale * text.width > frame->width || scale * text.height > frame->height)) {
         scale--;
     }
+    add_paragraph(&text, shown->notice, frame->width / scale);
 
     picture image;
-    scaphe_status status = picture_create(scale * width, scale * height, 4, &image, error);
+    scaphe_status status =
+        picture_create(scale * text.width, scale * text.height, 4, &image, error);
     if (status) {
         return status;
     }
     fill_box(&image, 0, 0, image.width, image.height, background);
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < text.count; i++) {
+        const panel_line *line = &text.lines[i];
         int y = scale * (MARGIN + i * LABEL_HEIGHT);
-        if (lines[i].label) {
-            draw_label(&image, scale * MARGIN, y, scale, label_colour, lines[i].label);
+        if (line->label) {
+            draw_label(&image, scale * MARGIN, y, scale, label_colour, line->label);
         }
-        draw_label(&image, scale * indent_of(&lines[i]), y, scale, text_colour, lines[i].text);
+        draw_label(&image, scale * indent_of(line), y, scale, text_colour, line->text);
     }
     copy_to_window(&image, frame->height);
     free(image.pixels);
