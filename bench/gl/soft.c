@@ -1,69 +1,76 @@
 // Soft masks, against the reference.
 #include "measures.h"
 
-// A blocker is close if the reference goes from dark to light within this many pixels either way.
-enum { CONTACT_REACH = 3, DARK = 13, LIGHT = 242 };
+// The closer a blocker, the narrower its penumbra. A pixel is in a zone if the reference runs from
+// dark to light within the zone's reach, in pixels either way.
+typedef struct zone {
+    const char *name;
+    int reach; // 0 takes every pixel
+} zone;
 
-typedef struct error_sum {
-    double sum;
-    size_t count;
-} error_sum;
+static const zone zones[] = {{"contact", 1}, {"near", 3}, {"all", 0}};
 
-static void add_error(error_sum *errors, int difference) {
-    errors->sum += abs(difference) / 255.0;
-    errors->count++;
-}
+enum { DARK = 13, LIGHT = 242 };
 
-// Over the pixels that face the light's centre. Returns the mean error at contact.
-static double add_errors(const subject *seen, int method, const picture *reference,
-                         const picture *facing, json_t *row) {
-    picture mask = draw_method(seen, method);
-    error_sum overall = {0}, contact = {0};
-    for (int y = 0; y < mask.height; y++) {
-        for (int x = 0; x < mask.width; x++) {
-            if (grey_at(facing, x, y) == 255) {
-                int range[2], difference = grey_at(&mask, x, y) - grey_at(reference, x, y);
-                grey_range(reference, facing, x, y, CONTACT_REACH, range);
-                add_error(&overall, difference);
-                if (range[0] <= DARK && range[1] >= LIGHT) {
-                    add_error(&contact, difference);
-                }
+// Over the zone's pixels that face the light's centre.
+static double mean_error(const picture *mask, const picture *reference, const picture *facing,
+                         int reach) {
+    double sum = 0, count = 0;
+    for (int y = 0; y < mask->height; y++) {
+        for (int x = 0; x < mask->width; x++) {
+            int range[2];
+            grey_range(reference, facing, x, y, reach, range);
+            if (grey_at(facing, x, y) == 255 &&
+                (reach == 0 || (range[0] <= DARK && range[1] >= LIGHT))) {
+                sum += abs(grey_at(mask, x, y) - grey_at(reference, x, y)) / 255.0;
+                count++;
             }
         }
     }
-    free(mask.pixels);
-    const char *name = render_describe(method)->name;
+    return sum / count;
+}
+
+static void put_figure(json_t *row, const zone *where, const char *name, double figure) {
     char key[32];
-    snprintf(key, sizeof key, "%s_contact", name);
-    put_number(row, name, overall.sum / (double)overall.count);
-    put_number(row, key, contact.sum / (double)contact.count);
-    put_count(row, "contact_pixels", contact.count);
-    return contact.sum / (double)contact.count;
+    snprintf(key, sizeof key, "%s_%s", where->name, name);
+    put_number(row, key, figure);
 }
 
 static void take(const subject *seen, json_t *row) {
     picture reference = draw_method(seen, RENDER_REFERENCE);
     picture facing = draw_method(seen, RENDER_NO_SHADOWS);
-    double pcss = add_errors(seen, SCAPHE_GL_PCSS, &reference, &facing, row);
+    picture pcss = draw_method(seen, SCAPHE_GL_PCSS), hybrid = {0};
     if (scaphe_gl_describe(SCAPHE_GL_HYBRID)) {
-        double hybrid = add_errors(seen, SCAPHE_GL_HYBRID, &reference, &facing, row);
-        put_number(row, "pcss_over_hybrid", pcss / hybrid);
+        hybrid = draw_method(seen, SCAPHE_GL_HYBRID);
+    }
+    for (const zone *where = zones; where < zones + COUNT_OF(zones); where++) {
+        double of_pcss = mean_error(&pcss, &reference, &facing, where->reach);
+        double of_hybrid = mean_error(&hybrid, &reference, &facing, where->reach);
+        put_figure(row, where, "pcss", of_pcss);
+        put_figure(row, where, "hybrid", of_hybrid);
+        put_figure(row, where, "ratio", of_pcss / of_hybrid);
     }
     free(reference.pixels);
     free(facing.pixels);
+    free(pcss.pixels);
+    free(hybrid.pixels);
 }
 
 static const column columns[] = {
-    {"pcss", "pcss", 4},
-    {"hybrid", "hybrid", 4},
-    {"contact_pixels", "contact"},
-    {"pcss_contact", "pcss", 4},
-    {"hybrid_contact", "hybrid", 4},
-    {"pcss_over_hybrid", "ratio", 2, true},
+    {"contact_pcss", "pcss", 4},
+    {"contact_hybrid", "hybrid", 4},
+    {"contact_ratio", "contact", 2, true},
+    {"near_pcss", "pcss", 4},
+    {"near_hybrid", "hybrid", 4},
+    {"near_ratio", "near", 2, true},
+    {"all_pcss", "pcss", 4},
+    {"all_hybrid", "hybrid", 4},
+    {"all_ratio", "all", 2, true},
     {NULL},
 };
 
 const gl_measure soft_errors = {
     take, columns,
-    "Mean error against the reference, over all pixels that face the light and then over those at\n"
-    "contact, where the reference runs from under 5% to over 95% within 3 pixels either way."};
+    "Mean errors against the reference, and their ratio, over the pixels that face the light: at\n"
+    "contact (the reference runs from 5% to 95% within 3x3 pixels), near it (within 7x7), and "
+    "all."};

@@ -49,41 +49,50 @@ mat4 frustum_planes(mat3 corners) {
                         : mat4(vec4(0), vec4(0), vec4(0), vec4(-1));
 }
 
-// The text that is put before a program may define SETTLES(slot, position, sides, planes), to see
-// every hit and say whether the receiver is done with.
-#ifndef SETTLES
-#define SETTLES(slot, position, sides, planes) true
-#endif
-
-bool darkens(Frustum frustum, int slot) {
-    vec3 p = texelFetch(receivers, slot).xyz;
+bool blocks(Frustum frustum, vec3 p) {
     mat4 m = frustum.sides_from_local;
     precise vec4 sides = fma(m[0], p.xxxx, fma(m[1], p.yyyy, fma(m[2], p.zzzz, m[3])));
     bool inside = all(greaterThanEqual(sides, vec4(0)));
 #ifdef CUTOUT
     inside = inside && caster_is_solid(frustum.uvs * sides.xyz / (sides.x + sides.y + sides.z));
 #endif
-    return inside && SETTLES(slot, p, sides, m);
+    return inside;
+}
+
+// The text that is put before a program may define NOTE_HIT(slot, position, plane, towards), to see
+// every hit with the triangle's plane and the way to the light. No receiver then turns dark.
+void record_hits(Frustum frustum, int first, uint hits) {
+#ifdef NOTE_HIT
+    for (; hits != 0; hits &= hits - 1) {
+        int slot = first + findLSB(hits);
+        vec3 position = texelFetch(receivers, slot).xyz;
+        NOTE_HIT(slot, position, transpose(frustum.sides_from_local)[3], towards_light(position));
+    }
+#else
+    int word = first >> 5, shift = first & 31;
+    uvec2 halves = uvec2(hits << shift, hits >> 1 >> (31 - shift));
+    if (halves.x != 0) {
+        imageAtomicOr(dark_bits, word, halves.x);
+    }
+    if (halves.y != 0) {
+        imageAtomicOr(dark_bits, word + 1, halves.y);
+    }
+#endif
 }
 
 // Tests a range of slots, 32 at a time, and passes over those that are dark already.
 void trace_receivers(Frustum frustum, int begin, int end) {
-    int shift = begin & 31;
     for (int first = begin; first < end; first += 32) {
-        int word = first >> 5;
-        uint dark = imageLoad(dark_bits, word).x >> shift |
-                    imageLoad(dark_bits, word + 1).x << 1 << (31 - shift);
-        uint hits = 0;
-        for (uint open = ~dark & ~0u >> max(first + 32 - end, 0); open != 0; open &= open - 1) {
+        uint open = ~0u >> max(first + 32 - end, 0), hits = 0;
+#ifndef NOTE_HIT
+        int word = first >> 5, shift = first & 31;
+        open &= ~(imageLoad(dark_bits, word).x >> shift |
+                  imageLoad(dark_bits, word + 1).x << 1 << (31 - shift));
+#endif
+        for (; open != 0; open &= open - 1) {
             int bit = findLSB(open);
-            hits |= uint(darkens(frustum, first + bit)) << bit;
+            hits |= uint(blocks(frustum, texelFetch(receivers, first + bit).xyz)) << bit;
         }
-        uvec2 halves = uvec2(hits << shift, hits >> 1 >> (31 - shift));
-        if (halves.x != 0) {
-            imageAtomicOr(dark_bits, word, halves.x);
-        }
-        if (halves.y != 0) {
-            imageAtomicOr(dark_bits, word + 1, halves.y);
-        }
+        record_hits(frustum, first, hits);
     }
 }

@@ -10,8 +10,9 @@
 #define PIXELS_PER_INVOCATION 8
 
 // Mesa's llvmpipe silently ends a shader's loops after 65,535 iterations in all, counted over
-// eight invocations that run in step. No such group may meet more receivers than this.
-#define MOST_TESTS 16384
+// eight invocations that run in step. No such group may meet more receivers than this: each may
+// take two iterations, and a fragment shader runs two groups on one count.
+#define MOST_TESTS 8192
 
 // The compute path takes triangles in rounds, so that its queues have a fixed size.
 #define ROUND_BITS 18

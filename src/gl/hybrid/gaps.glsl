@@ -4,10 +4,9 @@
 
 layout(binding = GAP_IMAGE, r32ui) uniform uimageBuffer gaps;
 
-bool note_gap(int slot, float gap) {
-    imageAtomicMax(gaps, slot, ~floatBitsToUint(abs(gap)));
-    return false;
+void note_gap(int slot, vec3 position, vec4 plane, vec3 towards) {
+    float gap = abs(dot(plane, vec4(position, 1)) / dot(plane.xyz, towards));
+    imageAtomicMax(gaps, slot, ~floatBitsToUint(gap));
 }
 
-#define SETTLES(slot, position, sides, m)                                                          \
-    note_gap(slot, sides.w / dot(transpose(m)[3].xyz, towards_light(position)))
+#define NOTE_HIT note_gap

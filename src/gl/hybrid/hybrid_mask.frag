@@ -3,6 +3,7 @@
 // layer is the exact hard shadow while its penumbra is narrower than the map can show, and turns
 // into the filtered map as it widens. Its radius comes from the traced gap where there is one,
 // since the map shows only what is closest to the light.
+#define FRAME_FROM_FILL
 #include "gaps.glsl"
 #include "gl/frustum/traced.glsl"
 #include "gl/soft/penumbra.glsl"
@@ -10,7 +11,7 @@
 out float mask;
 
 // Radii, in texels, between which the hard shadow fades into the filtered one.
-const float HARD_UP_TO = 0.25, SOFT_FROM = 1.5;
+const float HARD_UP_TO = 0.15, SOFT_FROM = 0.9;
 
 // A blocker with this many times the near layer's radius belongs to the far layer.
 const float LAYER_RATIO = 3;
@@ -24,29 +25,27 @@ float traced_radius(Spot spot, ivec2 place) {
     return bits == 0 ? NO_BLOCKER : frame.light_radius * lead;
 }
 
-// `hard` is whether the light's centre passes this layer.
-float light_past_layer(Spot spot, float radius, float hard, bool wanted) {
-    float softness = smoothstep(HARD_UP_TO, SOFT_FROM, radius / tiles[spot.tile].texel);
-    wanted = wanted && softness > 0;
-    float filtered = filter_map(spot, radius, radius * LAYER_RATIO, hard, wanted);
-    return wanted ? mix(hard, filtered, softness) : hard;
-}
-
 void main() {
     ivec2 place = place_of_fragment();
     Receiver receiver = receiver_at(ivec2(gl_FragCoord.xy));
     Spot spot = spot_of(receiver);
-    float traced = traced_radius(spot, place);
-    bool blocked = traced < NO_BLOCKER;
-    float widest = tiles[tiles[spot.tile].wide].border;
-    float light = light_past_layer(spot, min(traced, widest), float(!blocked), place.x >= 0 && blocked);
-
-    bool open = place.x >= 0 && light > 0;
+    float texel = spot.tile.texel, traced = traced_radius(spot, place);
+    bool open = place.x >= 0 && traced > HARD_UP_TO * texel;
     float bound = radius_bound(spot, open);
-    Blockers found = find_blockers(spot, bound, open && bound > HARD_UP_TO * tiles[spot.tile].texel);
-    bool nearer = found.near > 0 && found.near * LAYER_RATIO < traced;
-    light = min(light, light_past_layer(spot, found.near, 1, nearer));
-    bool farther = found.far > min(found.near, traced) * 2;
-    light = min(light, light_past_layer(spot, found.far, 1, farther));
-    mask = place.x < 0 ? float(place.x == RECEIVER_BACKGROUND - RECEIVER_EXPOSED) : light;
+    Blockers found = find_blockers(spot, bound, bound > HARD_UP_TO * texel);
+
+    float near = min(traced, found.mean > 0 ? found.near : NO_BLOCKER);
+    bool layered = found.far > near * LAYER_RATIO;
+    float radius = layered || found.mean == 0 ? near : sqrt(near * found.mean);
+    float light = open && !(found.everywhere && traced < NO_BLOCKER) ? light_above_horizon(receiver) : 0;
+    for (int layers = near == NO_BLOCKER ? 0 : 1 + int(layered); layers > 0 && light > 0; layers--) {
+        float hard = float(traced > radius * LAYER_RATIO);
+        float softness = smoothstep(HARD_UP_TO, SOFT_FROM, radius / texel);
+        float filtered = filter_map(spot, min(radius, spot.wide_tile.border),
+                                    layers > 1 ? radius * LAYER_RATIO : NO_BLOCKER, hard,
+                                    softness > 0);
+        light = min(light, mix(hard, filtered, softness));
+        radius = found.far;
+    }
+    mask = place.x == RECEIVER_BACKGROUND - RECEIVER_EXPOSED ? 1 : light;
 }

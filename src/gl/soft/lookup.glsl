@@ -10,7 +10,7 @@ struct Spot {
     vec2 place;
     float depth, closeness;
     vec2 slope; // of closeness, along its plane
-    int tile;
+    Tile tile, wide_tile;
 };
 
 // The same in one tile, in texels and in the map's shares of closeness.
@@ -30,9 +30,10 @@ Spot spot_of(Receiver receiver) {
     facing = min(facing, -1e-4 * divisor_at(projected.z));
 
     // Another shader may round a receiver into a bin that the survey found empty.
-    int tile = tile_of_bin[bin_of(face, view_distance(receiver.position))];
-    return Spot(projected.xy, projected.z, closeness_at(projected.z), normal.xy / facing,
-                clamp(tile, 0, MAX_TILES - 1));
+    int index = tile_of_bin[bin_of(face, view_distance(receiver.position))];
+    Tile tile = tiles[index & MAX_TILES - 1];
+    return Spot(projected.xy, projected.z, closeness_at(projected.z), normal.xy / facing, tile,
+                tiles[tile.wide & MAX_TILES - 1]);
 }
 
 Probe probe_of(Spot spot, Tile tile) {

@@ -1,5 +1,6 @@
 #version 430 core
 // The four nearest texels, compared and then blended.
+#define FRAME_FROM_FILL
 #include "lookup.glsl"
 
 out float mask;
@@ -7,7 +8,7 @@ out float mask;
 void main() {
     Receiver receiver = receiver_at(ivec2(gl_FragCoord.xy));
     Spot spot = spot_of(receiver);
-    Probe probe = probe_of(spot, tiles[spot.tile]);
+    Probe probe = probe_of(spot, spot.tile);
     vec2 corner = floor(probe.centre - 0.5), blend = probe.centre - 0.5 - corner;
     vec4 lit;
     for (int i = 0; i < 4; i++) {

@@ -1,4 +1,5 @@
 #version 430 core
+#define FRAME_FROM_FILL
 #include "penumbra.glsl"
 
 out float mask;
@@ -10,7 +11,7 @@ void main() {
     Blockers blockers = find_blockers(spot, radius_bound(spot, exposed), exposed);
     bool in_penumbra = blockers.mean > 0 && !blockers.everywhere;
     float filtered = filter_map(spot, blockers.mean, 3e38, 0, in_penumbra);
-    mask = !exposed      ? float(receiver.kind == RECEIVER_BACKGROUND)
-           : in_penumbra ? filtered
-                         : float(!blockers.everywhere);
+    float light = in_penumbra ? filtered : float(!blockers.everywhere);
+    mask = exposed ? min(light, light_above_horizon(receiver))
+                   : float(receiver.kind == RECEIVER_BACKGROUND);
 }

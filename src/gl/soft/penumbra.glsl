@@ -22,7 +22,7 @@ struct Kernel {
 };
 
 Tile tile_for(Spot spot, float radius) {
-    return tiles[radius > tiles[spot.tile].border ? tiles[spot.tile].wide : spot.tile];
+    return radius > spot.tile.border ? spot.wide_tile : spot.tile;
 }
 
 Kernel kernel_of(Spot spot, float radius) {
@@ -53,7 +53,7 @@ vec2 first_direction() {
 
 // No blocker that matters has a wider radius. The closest surface within one bound gives the next.
 float radius_bound(Spot spot, bool wanted) {
-    float radius = tiles[tiles[spot.tile].wide].border;
+    float radius = spot.wide_tile.border;
     for (bool shrinking = wanted; shrinking;) {
         Tile tile = tile_for(spot, radius);
         vec2 centre = spot.place * tile.scale + tile.shift;
@@ -67,7 +67,7 @@ float radius_bound(Spot spot, bool wanted) {
             max(max(texelFetch(pyramid, box.xy, level).x, texelFetch(pyramid, box.zy, level).x),
                 max(texelFetch(pyramid, box.xw, level).x, texelFetch(pyramid, box.zw, level).x));
         float next = frame.light_radius * max(most * tile.range + tile.least - spot.closeness, 0);
-        shrinking = next < radius / 2 && (level > 0 || radius > tiles[spot.tile].border);
+        shrinking = next < radius / 2 && (level > 0 || radius > spot.tile.border);
         radius = min(radius, next);
     }
     return wanted ? radius : 0;
@@ -115,13 +115,22 @@ float filter_map(Spot spot, float radius, float widest, float beyond, bool wante
     radius = max(radius, kernel.texel * 0.6);
     int taps = wanted ? int(min(8 + 8 * radius / kernel.texel, MOST_FILTER_TAPS)) : 0;
     vec2 direction = first_direction();
+    vec2 rise = kernel.probe.slope * kernel.texels_from_face * kernel.radius_per_lead;
     float lit = 0, votes = 0;
     for (int i = 0; i < taps; i++) {
         float distance = radius * sqrt((i + 0.5) / taps);
         float blocker = radius_at(kernel, direction * distance);
-        lit += blocker == 0 ? 1 : blocker > widest ? beyond : 0;
-        votes += float(blocker == 0 || reaches(kernel, blocker, distance));
+        bool set = dot(rise, direction * distance) > radius; // below the receiver's horizon
+        lit += set ? 0 : blocker == 0 ? 1 : blocker > widest ? beyond : 0;
+        votes += float(set || blocker == 0 || reaches(kernel, blocker, distance));
         direction = NEXT_TAP * direction;
     }
     return votes > 0 ? lit / votes : beyond;
+}
+
+// The share of the light that is above the receiver's horizon, for one that faces its centre.
+float light_above_horizon(Receiver receiver) {
+    float height = dot(receiver.normal, towards_light(receiver.position)) / frame.light_radius;
+    height = clamp(height, 0, 1);
+    return 0.5 + (asin(height) + height * sqrt(1 - height * height)) / radians(180);
 }

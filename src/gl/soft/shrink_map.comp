@@ -17,10 +17,10 @@ void main() {
     ivec2 block = ivec2(gl_GlobalInvocationID.xy);
     float most = 0;
 #ifdef FROM_MAP
-    for (int y = 0; y < 1 << PYRAMID_SHIFT; y++) {
-        for (int x = 0; x < 1 << PYRAMID_SHIFT; x++) {
-            most = max(most, texelFetch(map, (block << PYRAMID_SHIFT) + ivec2(x, y), 0).x);
-        }
+    // Two texels of each row and column, which even a line one texel wide seldom slips between.
+    for (int i = 0; i < 16; i++) {
+        ivec2 texel = ivec2(i & 7, (3 * i + (i >> 3) * 4 + (i >> 2 & 1)) & 7);
+        most = max(most, texelFetch(map, (block << PYRAMID_SHIFT) + texel, 0).x);
     }
 #else
     for (int i = 0; i < 4; i++) {
