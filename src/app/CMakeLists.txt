@@ -13,6 +13,7 @@ file(CONFIGURE OUTPUT commands.inc CONTENT "${command_rows}")
 # All but main, so that tests can call the parts.
 add_library(scaphe_app STATIC ${app_sources})
 target_compile_definitions(scaphe_app PUBLIC _GNU_SOURCE)
+target_compile_options(scaphe_app PRIVATE -fno-math-errno)
 set(SCAPHE_LEGEND_FONT /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf CACHE FILEPATH
     "The TrueType font that a heat map's legend reads when it is drawn")
 set_source_files_properties(sun/lettering.c PROPERTIES

@@ -45,6 +45,12 @@ static scaphe_sun sun_of_step(const scaphe_site *site, const scaphe_period *peri
     return sun;
 }
 
+// The sun climbs no faster than the Earth turns, and refraction lifts it by less than a degree.
+static double steps_surely_dark(const scaphe_period *period, double altitude) {
+    const double degrees_per_second = 15.1 / 3600;
+    return fmax(0, floor((-altitude - 1) / (degrees_per_second * step_of(period))));
+}
+
 scaphe_status scaphe_sun_of_step(const scaphe_site *site, const scaphe_period *period, size_t step,
                                  scaphe_sun *sun, scaphe_error *error) {
     if (!site || !sun) {
@@ -75,6 +81,9 @@ scaphe_status scaphe_sun_path(const scaphe_site *site, const scaphe_period *peri
         scaphe_sun sun = sun_of_step(site, period, *step);
         if (sun.altitude > 0) {
             suns[(*count)++] = sun;
+        } else if (*step + 1 < step_count) {
+            *step += (size_t)fmin(steps_surely_dark(period, sun.altitude),
+                                  (double)(step_count - 2 - *step));
         }
     }
     return SCAPHE_OK;

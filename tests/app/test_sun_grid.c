@@ -62,7 +62,7 @@ static void cells_cover_any_faces_once(void **state) {
         assert_ok(faces_list(&scene, 0, &faces, &error));
         double spacing = round % 3 ? random_between(&random, 0.1, 3) : 0.25;
         sensor_grid grid = {&faces, spacing, round % 5 ? SCAPHE_UP_Z : SCAPHE_UP_Y};
-        assert_ok(grid_lay_sensors(&grid, &error));
+        assert_ok(grid_lay_sensors(&grid, (size_t)grid_size_bound(&grid), &error));
         grid_visit(&grid, add_cell, &found);
         assert_near(found.area, expected.area, 1e-5);
         assert_near(vec3d_length(vec3d_sub(found.moment, expected.moment)), 0, 1e-4);

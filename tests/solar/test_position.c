@@ -1,7 +1,7 @@
 #include <scaphe/scaphe_sun.h>
 
 #include "support/assertions.h"
-#include "support/vec3.h"
+#include "support/random.h"
 
 #define MIDSUMMER 1750464000.0 // 2025-06-21T00:00Z
 
@@ -83,13 +83,9 @@ static void steps_are_sampled_at_their_middles_and_the_last_is_cut_short(void **
                  "no step 3");
 }
 
-static void a_path_holds_the_steps_of_daylight_whatever_its_capacity(void **state) {
-    (void)state;
-    scaphe_site site = {-33.9, 18.4};
-    scaphe_period period = {MIDSUMMER, MIDSUMMER + 3 * 86400};
+static void check_path(scaphe_site site, scaphe_period period) {
     size_t step_count = 0, step = 0, count = 0, next = 0;
     assert_ok(scaphe_period_steps(&period, &step_count, &error));
-    assert_int_equal(step_count, 3 * 144);
     scaphe_sun suns[7], one;
     for (size_t i = 0; i < step_count; i++) {
         assert_ok(scaphe_sun_of_step(&site, &period, i, &one, &error));
@@ -104,6 +100,17 @@ static void a_path_holds_the_steps_of_daylight_whatever_its_capacity(void **stat
     assert_int_equal(next, count);
     assert_ok(scaphe_sun_path(&site, &period, &step, suns, 7, &count, &error));
     assert_int_equal(count, 0);
+}
+
+static void a_path_holds_just_the_steps_of_daylight(void **state) {
+    (void)state;
+    random_state random = {5};
+    for (int round = 0; round < 100; round++) {
+        scaphe_site site = {round % 4 ? random_between(&random, -90, 90) : 0, 18.4, -500};
+        double from = MIDSUMMER + random_between(&random, 0, 3e7);
+        double length = random_between(&random, 1, 2e5);
+        check_path(site, (scaphe_period){from, from + length, random_between(&random, 200, 9000)});
+    }
 }
 
 static void bad_places_and_periods_are_named(void **state) {
@@ -147,7 +154,7 @@ int main(void) {
         cmocka_unit_test(matches_another_algorithm_across_the_globe_and_the_centuries),
         cmocka_unit_test(directions_follow_the_models_axes),
         cmocka_unit_test(steps_are_sampled_at_their_middles_and_the_last_is_cut_short),
-        cmocka_unit_test(a_path_holds_the_steps_of_daylight_whatever_its_capacity),
+        cmocka_unit_test(a_path_holds_just_the_steps_of_daylight),
         cmocka_unit_test(bad_places_and_periods_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

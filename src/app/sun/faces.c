@@ -9,29 +9,26 @@
 // Beyond this cosine at a corner, cells that follow the edges would be too far from square.
 #define MAX_RECTANGLE_SKEW 0.2
 
-static vec3d corner_of(const scene_mesh *mesh, const face *place, uint32_t half, int corner) {
+static inline vec3d corner_of(const scene_mesh *mesh, const face *place, uint32_t half,
+                              int corner) {
     size_t triangle = (size_t)place->triangle + half;
     vec3d local = position_at(mesh->positions, mesh->indices[3 * triangle + corner % 3]);
     return mesh->placements ? place_point(&mesh->placements[place->placement], local) : local;
 }
 
 static face_shape shape_in_mesh(const scene_mesh *mesh, const face *place) {
-    face_shape shape = {.corner_count = place->is_rectangle ? 4 : 3};
-    vec3d *corners = shape.corners;
-    int last = shape.corner_count - 1;
     bool mirrored = mesh->placements && is_mirroring(&mesh->placements[place->placement]);
     bool reversed = place->turned != mirrored;
-    corners[0] = corner_of(mesh, place, 0, place->apex[0]);
-    corners[1] = corner_of(mesh, place, 0, place->apex[0] + (reversed ? 2 : 1));
-    corners[last] = corner_of(mesh, place, 0, place->apex[0] + (reversed ? 1 : 2));
-    if (place->is_rectangle) {
-        corners[2] = corner_of(mesh, place, 1, place->apex[1]);
-    }
-    vec3d twice_area =
-        vec3d_cross(vec3d_sub(corners[2], corners[0]), vec3d_sub(corners[last], corners[1]));
-    shape.area = vec3d_length(twice_area) / 2;
-    shape.normal = vec3d_scale(twice_area, shape.area > 0 ? 0.5 / shape.area : 0);
-    return shape;
+    vec3d first = corner_of(mesh, place, 0, place->apex[0]);
+    vec3d second = corner_of(mesh, place, 0, place->apex[0] + (reversed ? 2 : 1));
+    vec3d last = corner_of(mesh, place, 0, place->apex[0] + (reversed ? 1 : 2));
+    vec3d third = place->is_rectangle ? corner_of(mesh, place, 1, place->apex[1]) : last;
+    vec3d twice_area = vec3d_cross(vec3d_sub(third, first), vec3d_sub(last, second));
+    double area = vec3d_length(twice_area) / 2;
+    return (face_shape){{first, second, third, last},
+                        place->is_rectangle ? 4 : 3,
+                        vec3d_scale(twice_area, area > 0 ? 0.5 / area : 0),
+                        area};
 }
 
 face_shape shape_of_face(const face_list *list, size_t index) {

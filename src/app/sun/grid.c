@@ -6,6 +6,7 @@
 #include "scene/array.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // In cells. A corner this near a grid line counts as on it, so that rounding leaves no crumbs.
 #define SNAP 1e-6
@@ -172,12 +173,16 @@ static void slice(cutter *cut, outline *rest, int axis, vec3d origin) {
 }
 
 static void cut_triangle(cutter *cut, const face_shape *shape) {
-    outline triangle = place_in_lattice(cut->grid, shape);
-    if (fits_one_cell(shape, cut->grid->spacing)) {
-        emit_piece(cut, &triangle, shape->corners[0]);
-    } else {
+    if (!fits_one_cell(shape, cut->grid->spacing)) {
+        outline triangle = place_in_lattice(cut->grid, shape);
         slice(cut, &triangle, 1, shape->corners[0]);
+        return;
     }
+    memcpy(cut->cell.corners, shape->corners, sizeof(vec3d[3]));
+    cut->cell.corner_count = 3;
+    cut->cell.centre = point_on_face(shape, 4.0 / 9, 0.5);
+    cut->cell.area = shape->area;
+    emit(cut);
 }
 
 // The whole grid ----------------------------------------------------------------------------------
@@ -248,8 +253,7 @@ static void add_sensor(void *user, const grid_cell *cell) {
     grid->corner_count += (size_t)cell->corner_count;
 }
 
-scaphe_status grid_lay_sensors(sensor_grid *grid, scaphe_error *error) {
-    size_t capacity = (size_t)grid_size_bound(grid);
+scaphe_status grid_lay_sensors(sensor_grid *grid, size_t capacity, scaphe_error *error) {
     if (sensors_reserve(&grid->sensors, capacity, error)) {
         return error->status;
     }

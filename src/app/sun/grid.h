@@ -33,7 +33,8 @@ double grid_spacing_for(const face_list *faces, double cell_count);
 // About how many sensors the grid will have, and never fewer. It is quick for any spacing.
 double grid_size_bound(const sensor_grid *grid);
 
-scaphe_status grid_lay_sensors(sensor_grid *grid, scaphe_error *error);
+// `capacity` is that bound.
+scaphe_status grid_lay_sensors(sensor_grid *grid, size_t capacity, scaphe_error *error);
 void grid_free(sensor_grid *grid);
 
 // Cuts the cells again, in the sensors' order, since they would take much memory to keep.

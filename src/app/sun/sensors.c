@@ -35,13 +35,24 @@ scaphe_receivers sensor_receivers(const sensor_set *sensors, const surroundings 
     };
 }
 
-scaphe_status check_sensor_count(double count, double bytes_each, scaphe_error *error) {
+// In bytes: the least of the computer's, the process's and the container's.
+static double usable_memory(void) {
     double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     struct rlimit limit;
     if (!getrlimit(RLIMIT_AS, &limit)) {
         memory = fmin(memory, (double)limit.rlim_cur);
     }
-    double most = fmin(memory / bytes_each, TABLE_MAX_ROWS);
+    FILE *group = fopen("/sys/fs/cgroup/memory.max", "r");
+    if (group) {
+        double allowed;
+        memory = fscanf(group, "%lf", &allowed) == 1 ? fmin(memory, allowed) : memory;
+        fclose(group);
+    }
+    return memory;
+}
+
+scaphe_status check_sensor_count(double count, double bytes_each, scaphe_error *error) {
+    double most = fmin(usable_memory() / bytes_each, TABLE_MAX_ROWS);
     if (!(count <= most)) {
         return failure(
             error, SCAPHE_OUT_OF_MEMORY,

@@ -36,6 +36,7 @@ typedef struct study {
     face_list faces;
     size_t turned_count;
     sensor_grid grid;
+    double most_sensors;
     study_results results;
     heat_map map;
 } study;
@@ -123,8 +124,8 @@ static scaphe_status plan_sensors(study *work, scaphe_error *error) {
     double spacing = grid_spacing_for(&work->faces, fmax(CELLS_IN_A_TABLE, drawn ? cells : 0));
     work->grid = (sensor_grid){&work->faces, settings->spacing > 0 ? settings->spacing : spacing,
                                settings->up};
-    return check_sensor_count(grid_size_bound(&work->grid), drawn ? PICTURE_BYTES : TRACING_BYTES,
-                              error);
+    work->most_sensors = grid_size_bound(&work->grid);
+    return check_sensor_count(work->most_sensors, drawn ? PICTURE_BYTES : TRACING_BYTES, error);
 }
 
 static scaphe_status prepare_casters(study *work, scaphe_error *error) {
@@ -158,7 +159,7 @@ static scaphe_status find_totals(study *work, scaphe_error *error) {
     if (settings->points) {
         results->receivers = work->points.receivers;
         results->receivers.rounded_to += fmax(work->model.rounded_to, work->context.rounded_to);
-    } else if (grid_lay_sensors(&work->grid, error)) {
+    } else if (grid_lay_sensors(&work->grid, (size_t)work->most_sensors, error)) {
         return error->status;
     } else {
         results->grid = &work->grid;

@@ -31,14 +31,26 @@ static const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }
 
-void summarise_suns(const sun_list *suns) {
+// Returns how many suns count, and adds up their hours or weights.
+static size_t tally_suns(const sun_list *suns, double *total) {
     size_t up_count = 0;
-    double total = 0;
-    for (size_t i = 0; i < suns->count; i++) {
-        scaphe_sun sun = sun_at(suns, i);
-        up_count += sun_counts(&sun);
-        total += sun_counts(&sun) ? sun.hours : 0;
+    for (size_t i = 0; suns->directions && i < suns->count; i++) {
+        up_count += sun_counts(&suns->directions[i]);
+        *total += sun_counts(&suns->directions[i]) ? suns->directions[i].hours : 0;
     }
+    scaphe_sun sun;
+    size_t step = 0, found = 0;
+    while (!suns->directions &&
+           !scaphe_sun_path(&suns->site, &suns->period, &step, &sun, 1, &found, NULL) && found) {
+        up_count++;
+        *total += sun.hours;
+    }
+    return up_count;
+}
+
+void summarise_suns(const sun_list *suns) {
+    double total = 0;
+    size_t up_count = tally_suns(suns, &total);
     if (suns->directions) {
         printf("Sky       %zu direction%s with a total weight of %g", up_count, plural(up_count),
                total);
