@@ -18,6 +18,9 @@ enum { SMALLEST_MAPPED_FILE = 1 << 17, READ_SIZE = 1 << 16 };
 
 void input_report(const input *file, scaphe_status status, const char *at, const char *format,
                   ...) {
+    if (!file->error) {
+        return;
+    }
     char cause[320], place[32] = "";
     va_list arguments;
     va_start(arguments, format);
@@ -34,9 +37,7 @@ void input_report(const input *file, scaphe_status status, const char *at, const
     size_t length = strlen(file->path), room = 500 - strlen(cause) - strlen(place);
     set_error(file->error, status, "%s:%s %s", file->path + (length > room ? length - room : 0),
               place, cause);
-    if (file->error) {
-        make_printable(file->error->message);
-    }
+    make_printable(file->error->message);
 }
 
 static void adopt(input *file, void *memory, size_t size, size_t mapped_size) {

@@ -60,8 +60,8 @@ scaphe_status npy_read(const input *file, npy_array *values) {
     if (start + length > input_size(file)) {
         return bad_file(file, "the file is cut short within its header");
     }
-    char header[LONGEST_HEADER] = "";
-    memcpy(header, file->begin + start, length < sizeof header ? length : sizeof header - 1);
+    char header[LONGEST_HEADER + INPUT_PADDING] = "";
+    memcpy(header, file->begin + start, length < LONGEST_HEADER ? length : LONGEST_HEADER);
     *values = (npy_array){.data = file->begin + start + length};
     RETURN_IF_FAILED(parse_type(file, find_value(header, "descr"), values));
     RETURN_IF_FAILED(parse_shape(file, find_value(header, "shape"), values));

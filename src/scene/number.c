@@ -12,27 +12,48 @@ const double exact_powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  
                                       1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                       1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
-static uint64_t power_of_five(int power) {
-    int low = power < MOST_EXACT_POWER ? power : MOST_EXACT_POWER;
-    uint64_t result = (uint64_t)(int64_t)(exact_powers_of_ten[low] / (double)(1 << low));
-    for (; low < power; low++) {
-        result *= 5;
-    }
-    return result;
-}
+static const uint64_t powers_of_five[MOST_POWER_OF_FIVE + 1] = {1,
+                                                                5,
+                                                                25,
+                                                                125,
+                                                                625,
+                                                                3125,
+                                                                15625,
+                                                                78125,
+                                                                390625,
+                                                                1953125,
+                                                                9765625,
+                                                                48828125,
+                                                                244140625,
+                                                                1220703125,
+                                                                6103515625,
+                                                                30517578125,
+                                                                152587890625,
+                                                                762939453125,
+                                                                3814697265625,
+                                                                19073486328125,
+                                                                95367431640625,
+                                                                476837158203125,
+                                                                2384185791015625,
+                                                                11920928955078125,
+                                                                59604644775390625,
+                                                                298023223876953125,
+                                                                1490116119384765625,
+                                                                7450580596923828125};
 
-// digits / 10^power. The quotient gets 63 or 64 bits, and its last one is set if anything remains,
+// digits / 10^power. The quotient gets 62 or 63 bits, and its last one is set if anything remains,
 // so that converting it rounds as the exact value would.
 static double divide_by_power_of_ten(uint64_t digits, int power) {
-    uint64_t divisor = power_of_five(power);
-    int shift = 63 + __builtin_clzll(digits) - __builtin_clzll(divisor);
+    uint64_t divisor = powers_of_five[power];
+    int shift =
+        62 + __builtin_clzll(digits) - __builtin_clzll(divisor); // not negative, as 5 <= divisor
     uint128 dividend = (uint128)digits << shift;
     uint64_t quotient = (uint64_t)(dividend / divisor);
     quotient |= (uint128)quotient * divisor != dividend;
     uint64_t scale_bits = (uint64_t)(1023 - shift - power) << 52;
     double scale;
     memcpy(&scale, &scale_bits, sizeof scale);
-    return (double)quotient * scale;
+    return (double)(int64_t)quotient * scale;
 }
 
 static double convert_slowly(const char *text, size_t length) {
@@ -69,7 +90,8 @@ const char *finish_decimal(const char *text, const char *end, size_t digit_count
     if (!digit_count || end - text > LONGEST_NUMBER) {
         return NULL;
     }
-    for (const char *zero = text; zero < digits_end && *zero <= '0'; zero++) {
+    for (const char *zero = text;
+         digit_count > MOST_WHOLE_DIGITS && zero < digits_end && *zero <= '0'; zero++) {
         digit_count -= *zero == '0';
     }
     if (digit_count > MOST_WHOLE_DIGITS) {
@@ -79,7 +101,7 @@ const char *finish_decimal(const char *text, const char *end, size_t digit_count
     if (number->digits < (uint64_t)1 << 53 && power <= MOST_EXACT_POWER) {
         double digits = (double)(int64_t)number->digits, scale = exact_powers_of_ten[power];
         number->value = number->place < 0 ? digits / scale : digits * scale;
-    } else if (number->digits && digit_count <= MOST_WHOLE_DIGITS && number->place <= 0 &&
+    } else if (number->digits && digit_count <= MOST_WHOLE_DIGITS && number->place < 0 &&
                power <= MOST_POWER_OF_FIVE) {
         number->value = divide_by_power_of_ten(number->digits, power);
     } else {

@@ -2,6 +2,8 @@
 #ifndef SCAPHE_SCENE_NUMBER_H
 #define SCAPHE_SCENE_NUMBER_H
 
+#include "scene/binary.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -16,18 +18,33 @@ enum { MOST_WHOLE_DIGITS = 19, MOST_EXACT_POWER = 22 };
 
 extern const double exact_powers_of_ten[MOST_EXACT_POWER + 1];
 
+static const uint32_t whole_powers_of_ten[] = {1,      10,      100,      1000,     10000,
+                                               100000, 1000000, 10000000, 100000000};
+
 static inline bool is_digit(char character) {
     return (unsigned char)(character - '0') < 10;
 }
 
-// Appends a run of digits to `whole`, which wraps after MOST_WHOLE_DIGITS of them.
+// Appends a run of digits to `whole`, which wraps after MOST_WHOLE_DIGITS of them. Eight bytes are
+// taken at once, so seven more must be readable after the one that ends the run.
 static inline const char *read_digits(const char *text, uint64_t *whole) {
-    uint64_t sum = *whole;
-    for (; is_digit(*text); text++) {
-        sum = sum * 10 + (uint64_t)(*text - '0');
+    const uint64_t each_byte = 0x0101010101010101;
+    for (;;) {
+        uint64_t values = load_uint64(text, false) ^ '0' * each_byte;
+        uint64_t others = ((values + (0x80 - 10) * each_byte) | values) & 0x80 * each_byte;
+        int count = others ? __builtin_ctzll(others) / 8 : 8;
+        if (!count) {
+            return text;
+        }
+        values <<= 64 - 8 * count; // the same number, with leading zeros
+        values = (values * (10 << 8 | 1)) >> 8 & 0x00FF00FF00FF00FF;
+        values = (values * (100 << 16 | 1)) >> 16 & 0x0000FFFF0000FFFF;
+        *whole = *whole * whole_powers_of_ten[count] + ((values * (10000ULL << 32 | 1)) >> 32);
+        text += count;
+        if (count < 8) {
+            return text;
+        }
     }
-    *whole = sum;
-    return text;
 }
 
 // The rare part of read_decimal: an exponent at `end`, or more digits than a double holds.
@@ -40,7 +57,10 @@ static inline const char *read_marked_decimal(const char *text, char mark, char 
     bool negative = *text == '-';
     text += negative | (*text == '+');
     uint64_t digits = 0;
-    const char *end = read_digits(text, &digits);
+    const char *end = text;
+    for (; is_digit(*end); end++) { // few, as a rule
+        digits = digits * 10 + (uint64_t)(*end - '0');
+    }
     size_t digit_count = (size_t)(end - text), decimals = 0;
     if (*end == mark || *end == other_mark) {
         const char *fraction = end + 1;

@@ -76,7 +76,11 @@ static scaphe_status parse_element(const input *file, const char *text, ply_head
     if (!element) {
         return no_memory(file);
     }
-    *element = (ply_element){.name = name, .count = number};
+    ply_kind kind = span_is(name, "vertex")      ? PLY_VERTICES
+                    : span_is(name, "face")      ? PLY_FACES
+                    : span_is(name, "tristrips") ? PLY_STRIPS
+                                                 : PLY_OTHER;
+    *element = (ply_element){name, kind, number};
     return SCAPHE_OK;
 }
 

@@ -23,8 +23,11 @@ typedef struct ply_property {
     bool is_list;
 } ply_property;
 
+typedef enum ply_kind { PLY_OTHER, PLY_VERTICES, PLY_FACES, PLY_STRIPS } ply_kind;
+
 typedef struct ply_element {
     span name;
+    ply_kind kind;
     size_t count;
     array properties;
     bool has[PLY_ROLE_COUNT];

@@ -32,21 +32,11 @@ typedef struct table_job {
     bool all_picked;
 } table_job;
 
-static void count_lines(void *user, size_t index, int worker) {
+static void measure_piece(void *user, size_t index, int worker) {
     (void)worker;
     const table_job *job = user;
     span text = text_piece((span){job->rows->first_row, job->rows->file.end}, index);
-    size_t count = index == 0; // the other pieces start with a line end
-    for (const char *block = text.begin; block < text.end; block += UINT8_MAX - 15) {
-        size_t length = (size_t)smaller((double)(text.end - block), UINT8_MAX - 15);
-        uint8_t ends = 0; // so narrow that the loop is vectorised well
-        for (size_t i = 0; i < length; i++) {
-            ends += ((block[i] == '\n') | (block[i] == '\r')) & (block[i + 1] != '\n') &
-                    (block[i + 1] != '\r');
-        }
-        count += ends;
-    }
-    job->pieces[index] = (table_piece){.text = text, .room = count};
+    job->pieces[index] = (table_piece){.text = text, .room = count_lines(text)};
 }
 
 static void note_mark(table_piece *piece, span field, const decimal *number) {
@@ -199,7 +189,7 @@ static scaphe_status check_pieces(const table_job *job) {
 }
 
 static scaphe_status allocate_rows(const table_job *job, size_t count) {
-    if (count > (size_t)TABLE_MAX_ROWS + 1) {
+    if (count > TABLE_MAX_ROWS) {
         return bad_file(&job->rows->file, "a table may have at most %d rows", TABLE_MAX_ROWS);
     }
     job->rows->values = allocate(count + 1, job->pick_count * sizeof(double));
@@ -208,7 +198,7 @@ static scaphe_status allocate_rows(const table_job *job, size_t count) {
 
 static scaphe_status read_text(table_job *job, scaphe_tracer *tracer) {
     table *rows = job->rows;
-    for_each_index(tracer, job->piece_count, count_lines, job);
+    for_each_index(tracer, job->piece_count, measure_piece, job);
     size_t room = 0;
     for (size_t i = 0; i < job->piece_count; i++) {
         job->pieces[i].first_row = room;

@@ -1,5 +1,7 @@
 #include "scene/text.h"
 
+#include "core/numbers.h"
+
 enum { PIECE_SIZE = 1 << 18 };
 
 span trim(span text) {
@@ -57,6 +59,21 @@ span text_piece(span text, size_t index) {
     }
     const char *end = limit < text.end ? find_break(text, limit, text.end) : NULL;
     return (span){begin, end ? end : text.end};
+}
+
+size_t count_lines(span text) {
+    enum { BLOCK = 240 }; // few enough to count in a byte, which vectorises best
+    size_t count = span_length(text) && !is_line_end(*text.begin);
+    for (const char *block = text.begin; block + 1 < text.end; block += BLOCK) {
+        uint8_t starts = 0;
+        for (size_t i = 0, length = min_size((size_t)(text.end - block) - 1, BLOCK); i < length;
+             i++) {
+            starts += ((block[i] == '\n') | (block[i] == '\r')) & (block[i + 1] != '\n') &
+                      (block[i + 1] != '\r');
+        }
+        count += starts;
+    }
+    return count;
 }
 
 scaphe_status expected(const input *file, const char *at, const char *what) {

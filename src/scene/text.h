@@ -60,6 +60,9 @@ static inline bool next_decimal(const char **cursor, decimal *number) {
 size_t piece_count(span text);
 span text_piece(span text, size_t index);
 
+// Those that start within the text and are not empty.
+size_t count_lines(span text);
+
 // Fails with "expected WHAT, but found ..." for the word at `at`.
 scaphe_status expected(const input *file, const char *at, const char *what);
 

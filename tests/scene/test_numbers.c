@@ -4,7 +4,9 @@
 
 #include <stdio.h>
 
-static void assert_read_like_strtod(const char *text) {
+static void assert_read_like_strtod(const char *given) {
+    char text[100] = ""; // with padding
+    snprintf(text, sizeof text, "%s", given);
     char *expected_end;
     double expected = strtod(text, &expected_end);
     decimal number;
@@ -52,7 +54,7 @@ static void hard_numbers_are_rounded_correctly(void **state) {
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
         assert_read_like_strtod(texts[i]);
     }
-    static const char *const wrong[] = {"", "-", ".", "+.e1", "e5", "nan", "--1"};
+    static const char wrong[][16] = {"", "-", ".", "+.e1", "e5", "nan", "--1"};
     for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++) {
         assert_null(read_decimal(wrong[i], &(decimal){0}));
     }

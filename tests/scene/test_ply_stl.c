@@ -80,6 +80,32 @@ static void binary_ply_keeps_doubles_in_both_byte_orders(void **state) {
     }
 }
 
+static void long_text_ply_reads_the_same_on_threads(void **state) {
+    (void)state;
+    enum { SQUARES = 20000 };
+    scaphe_tracer *tracer;
+    assert_ok(scaphe_tracer_create(&(scaphe_tracer_desc){3}, &tracer, &error));
+    static const char *const last_faces[] = {"3 0 2 3 \r\n", "4 0 2 3 1\n", " \n3 0 2 3"};
+    for (size_t form = 0; form < COUNT_OF(last_faces); form++) {
+        FILE *stream = fopen("long.ply", "w");
+        fprintf(stream, "ply\nformat ascii 1.0\nelement vertex %d\n" XYZ FACES(20001),
+                2 * SQUARES + 2);
+        for (int i = 0; i <= SQUARES; i++) {
+            fprintf(stream, "%d 0 0\r\n%d 1 0 \n", i, i);
+        }
+        for (int i = 0; i < SQUARES; i++) {
+            fprintf(stream, "3 %d %d %d\n", 2 * i, 2 * i + 1, 2 * i + 3);
+        }
+        fputs(last_faces[form], stream);
+        fclose(stream);
+        loaded_scene scene = load_with("long.ply", (scene_options){tracer});
+        assert_near(scene_area(&scene), SQUARES / 2.0 + (form == 1 ? 1 : 0.5), 0);
+        assert_near(corner_of(scene.meshes, 0, 3 * 12345 + 2).x, 12346, 0);
+        scene_free(&scene);
+    }
+    scaphe_tracer_destroy(tracer);
+}
+
 static void ply_strips_keep_one_winding(void **state) {
     (void)state;
     loaded_scene scene = load(write_text(
@@ -200,6 +226,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(untidy_ply_reads_like_clean),
         cmocka_unit_test(binary_ply_keeps_doubles_in_both_byte_orders),
+        cmocka_unit_test(long_text_ply_reads_the_same_on_threads),
         cmocka_unit_test(ply_strips_keep_one_winding),
         cmocka_unit_test(ply_textures_go_by_corner),
         cmocka_unit_test(ply_faults_are_named),
