@@ -2,8 +2,8 @@
 
 #include "scene/vector.h"
 
-// Past this many placed vertices, a mesh's copies are measured by the corners of its box.
-enum { MOST_PLACED_VERTICES = 1 << 22 };
+// Past both of these, a mesh's copies are measured by the corners of its box.
+enum { MOST_EXACT_COPIES = 16, MOST_EXACT_VERTICES = 1 << 17 };
 
 scene_bounds empty_bounds(void) {
     return (scene_bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
@@ -33,7 +33,8 @@ void widen_by_mesh(scene_bounds *bounds, const scene_mesh *mesh) {
         return;
     }
     double corners[8 * 3];
-    if (count > 8 && count * mesh->placement_count > MOST_PLACED_VERTICES) {
+    if (count > 8 && mesh->placement_count > MOST_EXACT_COPIES &&
+        count * mesh->placement_count > MOST_EXACT_VERTICES) {
         scene_bounds box = empty_bounds();
         widen_by_points(&box, points, count, NULL);
         for (int i = 0; i < 8 * 3; i++) {

@@ -16,7 +16,7 @@ static const scene_texture *request_image(gltf_document *document, size_t index,
     const scene_texture *texture = NULL;
     char name[32];
     snprintf(name, sizeof name, "image %zu", index);
-    if (!document->status) {
+    if (gltf_spend(document, span_length(bytes), 1)) {
         document->status = is_data
                                ? request_texture_bytes(load, bytes, name, use, &texture)
                                : request_texture_file(load, load->file.path, bytes, use, &texture);

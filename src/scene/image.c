@@ -15,7 +15,9 @@
 #include <png.h>
 #include <stb/stb_image.h>
 
-static scaphe_status check_size(const input *file, uint32_t width, uint32_t height) {
+static scaphe_status set_size(const input *file, uint32_t width, uint32_t height,
+                              scene_texture *texture) {
+    *texture = (scene_texture){NULL, width, height};
     if (width > SCENE_MAX_TEXTURE_SIDE || height > SCENE_MAX_TEXTURE_SIDE) {
         return bad_file(file, "a texture's sides may be at most %d, but this one is %ux%u",
                         SCENE_MAX_TEXTURE_SIDE, width, height);
@@ -23,26 +25,22 @@ static scaphe_status check_size(const input *file, uint32_t width, uint32_t heig
     return SCAPHE_OK;
 }
 
-static scaphe_status allocate_texels(const input *file, uint32_t width, uint32_t height,
-                                     scene_texture *texture) {
-    RETURN_IF_FAILED(check_size(file, width, height));
-    *texture = (scene_texture){allocate((size_t)width * height, 4), width, height};
+static scaphe_status allocate_texels(const input *file, scene_texture *texture) {
+    texture->rgba = allocate((size_t)texture->width * texture->height, 4);
     return texture->rgba ? SCAPHE_OK : no_memory(file);
 }
 
-static scaphe_status decode_png(const input *file, scene_texture *texture) {
+static scaphe_status decode_png(const input *file, bool size_only, scene_texture *texture) {
     png_image image = {.version = PNG_IMAGE_VERSION};
-    scaphe_status status = SCAPHE_OK;
-    if (png_image_begin_read_from_memory(&image, file->begin, input_size(file))) {
+    bool sound = png_image_begin_read_from_memory(&image, file->begin, input_size(file));
+    scaphe_status status = sound ? set_size(file, image.width, image.height, texture) : SCAPHE_OK;
+    if (sound && !status && !size_only && !(status = allocate_texels(file, texture))) {
         image.format = PNG_FORMAT_RGBA;
         image.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
-        status = allocate_texels(file, image.width, image.height, texture);
-        if (!status && png_image_finish_read(&image, NULL, texture->rgba, 0, NULL)) {
-            return SCAPHE_OK;
-        }
+        sound = png_image_finish_read(&image, NULL, texture->rgba, 0, NULL);
     }
     png_image_free(&image);
-    return status ? status : bad_file(file, "the PNG is broken (%s)", image.message);
+    return sound ? status : bad_file(file, "the PNG is broken (%s)", image.message);
 }
 
 typedef struct jpeg_reader {
@@ -63,7 +61,7 @@ static void on_jpeg_message(j_common_ptr decoder, int level) {
     }
 }
 
-static scaphe_status run_jpeg_reader(const input *file, jpeg_reader *reader,
+static scaphe_status run_jpeg_reader(const input *file, jpeg_reader *reader, bool size_only,
                                      scene_texture *texture) {
     struct jpeg_decompress_struct *decoder = &reader->decoder;
     if (setjmp(reader->escape)) {
@@ -77,7 +75,11 @@ static scaphe_status run_jpeg_reader(const input *file, jpeg_reader *reader,
     jpeg_create_decompress(decoder);
     jpeg_mem_src(decoder, (const unsigned char *)file->begin, input_size(file));
     jpeg_read_header(decoder, TRUE);
-    RETURN_IF_FAILED(allocate_texels(file, decoder->image_width, decoder->image_height, texture));
+    RETURN_IF_FAILED(set_size(file, decoder->image_width, decoder->image_height, texture));
+    if (size_only) {
+        return SCAPHE_OK;
+    }
+    RETURN_IF_FAILED(allocate_texels(file, texture));
     decoder->out_color_space = JCS_EXT_RGBA;
     jpeg_start_decompress(decoder);
     while (decoder->output_scanline < texture->height) {
@@ -87,12 +89,12 @@ static scaphe_status run_jpeg_reader(const input *file, jpeg_reader *reader,
     return SCAPHE_OK;
 }
 
-static scaphe_status decode_jpeg(const input *file, scene_texture *texture) {
+static scaphe_status decode_jpeg(const input *file, bool size_only, scene_texture *texture) {
     jpeg_reader reader = {0};
     reader.decoder.err = jpeg_std_error(&reader.errors);
     reader.errors.error_exit = on_jpeg_error;
     reader.errors.emit_message = on_jpeg_message;
-    scaphe_status status = run_jpeg_reader(file, &reader, texture);
+    scaphe_status status = run_jpeg_reader(file, &reader, size_only, texture);
     jpeg_destroy_decompress(&reader.decoder);
     return status;
 }
@@ -123,7 +125,7 @@ static int has_ended(void *user) {
     return !span_length(((byte_source *)user)->left);
 }
 
-static scaphe_status decode_other(const input *file, scene_texture *texture) {
+static scaphe_status decode_other(const input *file, bool size_only, scene_texture *texture) {
     const stbi_uc *bytes = (const stbi_uc *)file->begin;
     int size = input_size(file) < INT_MAX ? (int)input_size(file) : 0, width, height, channels;
     if (!stbi_info_from_memory(bytes, size, &width, &height, &channels)) {
@@ -131,7 +133,10 @@ static scaphe_status decode_other(const input *file, scene_texture *texture) {
                      "this texture is left out, as it is not PNG, JPEG, TGA or BMP");
         return SCAPHE_UNSUPPORTED;
     }
-    RETURN_IF_FAILED(check_size(file, (uint32_t)width, (uint32_t)llabs(height)));
+    RETURN_IF_FAILED(set_size(file, (uint32_t)width, (uint32_t)llabs(height), texture));
+    if (size_only) {
+        return SCAPHE_OK;
+    }
     byte_source source = {{file->begin, file->end}};
     uint8_t *rgba =
         stbi_load_from_callbacks(&(stbi_io_callbacks){read_bytes, skip_bytes, has_ended}, &source,
@@ -142,15 +147,15 @@ static scaphe_status decode_other(const input *file, scene_texture *texture) {
                : bad_file(file, "the picture is broken or cut short");
 }
 
-scaphe_status decode_image(const input *file, scene_texture *texture) {
+scaphe_status decode_image(const input *file, bool size_only, scene_texture *texture) {
     bool long_enough = input_size(file) >= 4;
     scaphe_status status;
     if (long_enough && !memcmp(file->begin, "\x89PNG", 4)) {
-        status = decode_png(file, texture);
+        status = decode_png(file, size_only, texture);
     } else if (long_enough && !memcmp(file->begin, "\xFF\xD8", 2)) {
-        status = decode_jpeg(file, texture);
+        status = decode_jpeg(file, size_only, texture);
     } else {
-        status = decode_other(file, texture);
+        status = decode_other(file, size_only, texture);
     }
     if (status) {
         free(texture->rgba);

@@ -6,7 +6,7 @@
 #include "scene/scene.h"
 
 // SCAPHE_UNSUPPORTED means a format that is not read, as opposed to a broken file. The input needs
-// no padding. After a failure, `texture->rgba` is NULL.
-scaphe_status decode_image(const input *file, scene_texture *texture);
+// no padding. With `size_only` or after a failure, `texture->rgba` is NULL.
+scaphe_status decode_image(const input *file, bool size_only, scene_texture *texture);
 
 #endif

@@ -12,7 +12,8 @@ typedef struct loader {
     input file;
     loaded_scene *scene;
     scene_options options;
-    size_t first_mesh, first_warning; // of this file, in the scene
+    size_t first_mesh, first_warning;                 // of this file, in the scene
+    size_t vertex_count, triangle_count, texel_count; // of the earlier files
     array texture_requests;
 } loader;
 

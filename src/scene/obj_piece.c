@@ -260,8 +260,11 @@ static const char *parse_stray_line(const input *file, obj_piece *piece, const c
     if (!strncmp(text, "\xEF\xBB\xBF", 3)) { // where files were joined
         return text + 3;
     }
-    span before = trim((span){file->begin, text});
-    bool continues = span_length(before) && before.end[-1] == '\\';
+    const char *before = text;
+    while (before > file->begin && ends_word(before[-1])) {
+        before--;
+    }
+    bool continues = is_continued(file->begin, before);
     if (*text && (continues || strchr("#$;/!%\x1A", *text))) {
         return find_line_end(text);
     }

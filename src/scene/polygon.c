@@ -6,25 +6,29 @@
 
 #include <stdlib.h>
 
+enum { MOST_ROUNDS = 32 };
 enum { GRID_REACH = 1 << 29 }; // products of differences fit in 63 bits
 
 typedef struct corner {
     int64_t x, y;
     uint32_t previous, next;
     bool clipped;
+    bool queued, put_off; // to be tried as an ear; but only after the others
 } corner;
 
 // A corner that is not convex. Only such a one can lie inside an ear.
 typedef struct dent {
-    int64_t x;
+    int64_t key; // its x or its y
     const corner *corner;
 } dent;
 
 typedef struct outline {
     corner *corners;
-    dent *dents; // by x
+    uint32_t count;
+    dent *dents[2]; // by x, and by y
     size_t dent_count;
-    size_t tests_left; // bounds the time spent on an outline that crosses itself
+    uint32_t *queue; // a ring, with room for every corner
+    size_t taken, put;
 } outline;
 
 // Positive if the way from a over b to c turns left.
@@ -70,21 +74,29 @@ static void flatten(const double *positions, const uint32_t *vertices, uint32_t 
 }
 
 static int compare_dents(const void *a, const void *b) {
-    int64_t first = ((const dent *)a)->x, second = ((const dent *)b)->x;
+    int64_t first = ((const dent *)a)->key, second = ((const dent *)b)->key;
     return (first > second) - (first < second);
 }
 
-static size_t first_dent_from(const outline *face, int64_t x) {
-    size_t low = 0, high = face->dent_count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (face->dents[middle].x < x) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
+static const dent *first_dent_from(const dent *dents, size_t count, int64_t key) {
+    while (count) {
+        size_t half = count / 2;
+        bool before = dents[half].key < key;
+        dents += before ? half + 1 : 0;
+        count = before ? count - half - 1 : half;
     }
-    return low;
+    return dents;
+}
+
+typedef struct dent_range {
+    const dent *begin, *end;
+} dent_range;
+
+static dent_range dents_among(const outline *face, int axis, int64_t a, int64_t b, int64_t c) {
+    int64_t low = a < b ? a : b, high = a + b - low;
+    return (dent_range){
+        first_dent_from(face->dents[axis], face->dent_count, c < low ? c : low),
+        first_dent_from(face->dents[axis], face->dent_count, (c > high ? c : high) + 1)};
 }
 
 // Whether the outline, which passes through `tip` a second time at `twin`, goes into the ear there.
@@ -95,7 +107,7 @@ static bool enters_ear(const corner *corners, const corner *twin, const corner *
            (turn(a, tip, ends[1]) > 0 && turn(tip, c, ends[1]) > 0);
 }
 
-static bool is_ear(outline *face, const corner *tip) {
+static bool is_ear(const outline *face, const corner *tip) {
     const corner *a = &face->corners[tip->previous], *c = &face->corners[tip->next];
     int64_t area = turn(a, tip, c);
     if (area <= 0) {
@@ -103,12 +115,11 @@ static bool is_ear(outline *face, const corner *tip) {
         return area == 0 &&
                (a->x - tip->x) * (c->x - tip->x) + (a->y - tip->y) * (c->y - tip->y) >= 0;
     }
-    int64_t left = a->x < c->x ? a->x : c->x, right = a->x + c->x - left;
-    right = tip->x > right ? tip->x : right;
-    size_t i = first_dent_from(face, tip->x < left ? tip->x : left);
-    for (; i < face->dent_count && face->dents[i].x <= right && face->tests_left; i++) {
-        face->tests_left--;
-        const corner *other = face->dents[i].corner;
+    dent_range by_x = dents_among(face, 0, a->x, tip->x, c->x),
+               by_y = dents_among(face, 1, a->y, tip->y, c->y);
+    dent_range near = by_x.end - by_x.begin < by_y.end - by_y.begin ? by_x : by_y;
+    for (; near.begin < near.end; near.begin++) {
+        const corner *other = near.begin->corner;
         if (other->clipped || other == tip || turn(c, a, other) < 0 || turn(a, tip, other) < 0 ||
             turn(tip, c, other) < 0 || same_place(other, a) || same_place(other, c)) {
             continue;
@@ -120,27 +131,51 @@ static bool is_ear(outline *face, const corner *tip) {
     return true;
 }
 
-static void clip_ears(outline *face, uint32_t count, uint32_t *triangles) {
-    uint32_t at = 1, misses = 0;
-    for (uint32_t left = count; left >= 3;) {
+static void enqueue(outline *face, uint32_t at) {
+    corner *tip = &face->corners[at];
+    tip->put_off = tip->queued; // sparing the neighbours of a cut keeps the triangles small
+    if (!tip->queued) {
+        tip->queued = true;
+        face->queue[face->put++ % face->count] = at;
+    }
+}
+
+// Returns false if no corner in the queue is an ear.
+static bool find_ear(outline *face, uint32_t *ear) {
+    while (face->taken < face->put) {
+        uint32_t at = face->queue[face->taken++ % face->count];
         corner *tip = &face->corners[at];
-        // After a whole round without an ear the outline crosses itself, and any cut will do.
-        bool stuck = misses >= left || !face->tests_left;
-        if (left > 3 && !stuck && !is_ear(face, tip)) {
-            at = tip->next;
-            misses++;
-            face->tests_left -= face->tests_left > 0;
-            continue;
+        tip->queued = false;
+        if (tip->put_off) {
+            enqueue(face, at);
+        } else if (is_ear(face, tip)) {
+            *ear = at;
+            return true;
         }
+    }
+    return false;
+}
+
+// A cut can make ears only of its two ends, unless the outline touches itself; so there are a few
+// fresh rounds. If those find none, the outline crosses itself and any cut will do.
+static void clip_ears(outline *face, uint32_t *triangles) {
+    uint32_t at = 0, rounds = 0;
+    for (uint32_t left = face->count; left >= 3; left--) {
+        if (left > 3 && !find_ear(face, &at) && rounds++ < MOST_ROUNDS) {
+            for (uint32_t i = 0; i < left; i++, at = face->corners[at].next) {
+                enqueue(face, at);
+            }
+            find_ear(face, &at);
+        }
+        corner *tip = &face->corners[at];
         *triangles++ = tip->previous;
         *triangles++ = at;
-        *triangles++ = tip->next;
+        *triangles++ = at = tip->next;
         face->corners[tip->previous].next = tip->next;
         face->corners[tip->next].previous = tip->previous;
         tip->clipped = true;
-        at = face->corners[tip->next].next; // skipping one keeps the triangles small
-        misses = 0;
-        left--;
+        enqueue(face, tip->previous);
+        enqueue(face, tip->next);
     }
 }
 
@@ -151,23 +186,26 @@ const uint32_t *triangulate(triangulator *scratch, const double *positions,
         return whole;
     }
     if (!array_reserve(&scratch->corners, count, sizeof(corner)) ||
-        !array_reserve(&scratch->dents, count, sizeof(dent)) ||
+        !array_reserve(&scratch->dents, count, sizeof(dent[2])) ||
+        !array_reserve(&scratch->queue, count, sizeof(uint32_t)) ||
         !array_reserve(&scratch->triangles, count, sizeof whole)) {
         return NULL;
     }
-    outline face = {.corners = scratch->corners.items,
-                    .dents = scratch->dents.items,
-                    .tests_left = 4 * (size_t)count * count + 1000};
+    dent *dents = scratch->dents.items;
+    outline face = {
+        scratch->corners.items, count, {dents, dents + count}, .queue = scratch->queue.items};
     flatten(positions, vertices, count, face.corners);
     for (const corner *tip = face.corners; tip < face.corners + count; tip++) {
         if (turn_at(face.corners, tip) <= 0) {
-            face.dents[face.dent_count++] = (dent){tip->x, tip};
+            face.dents[0][face.dent_count] = (dent){tip->x, tip};
+            face.dents[1][face.dent_count++] = (dent){tip->y, tip};
         }
     }
     uint32_t *triangles = scratch->triangles.items;
     if (face.dent_count) {
-        qsort(face.dents, face.dent_count, sizeof(dent), compare_dents);
-        clip_ears(&face, count, triangles);
+        qsort(face.dents[0], face.dent_count, sizeof(dent), compare_dents);
+        qsort(face.dents[1], face.dent_count, sizeof(dent), compare_dents);
+        clip_ears(&face, triangles);
         return triangles;
     }
     for (uint32_t i = 0; i < count - 2; i++) {
@@ -181,5 +219,6 @@ const uint32_t *triangulate(triangulator *scratch, const double *positions,
 void triangulator_free(triangulator *scratch) {
     free(scratch->corners.items);
     free(scratch->dents.items);
+    free(scratch->queue.items);
     free(scratch->triangles.items);
 }

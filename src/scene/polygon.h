@@ -10,7 +10,7 @@ enum { POLYGON_MAX_CORNERS = 100000 };
 
 // Scratch memory, kept from face to face. Start with zeros.
 typedef struct triangulator {
-    array corners, dents, triangles;
+    array corners, dents, queue, triangles;
 } triangulator;
 
 // The face may be concave, bent, or touch itself along a cut to a hole. Returns `count` - 2

@@ -65,16 +65,12 @@ scene_mesh *append_mesh(loader *load, span name, const scene_material *material)
 }
 
 scaphe_status check_limits(const loader *load, size_t vertex_count, size_t triangle_count) {
-    size_t vertex_room = SCENE_MAX_VERTICES, triangle_room = SCENE_MAX_TRIANGLES;
-    for (size_t i = 0; i < load->first_mesh; i++) {
-        const scene_mesh *mesh = &load->scene->meshes[i];
-        vertex_room -= mesh->vertex_count < vertex_room ? mesh->vertex_count : vertex_room;
-        triangle_room -= mesh->triangle_count;
-    }
-    if (triangle_count > triangle_room) {
+    if (triangle_count > SCENE_MAX_TRIANGLES ||
+        triangle_count + load->triangle_count > SCENE_MAX_TRIANGLES) {
         return bad_file(&load->file, "a scene may have at most %d triangles", SCENE_MAX_TRIANGLES);
     }
-    if (vertex_count > vertex_room) {
+    if (vertex_count > SCENE_MAX_VERTICES ||
+        vertex_count + load->vertex_count > SCENE_MAX_VERTICES) {
         return bad_file(&load->file, "a scene may have at most %d vertices", SCENE_MAX_VERTICES);
     }
     return SCAPHE_OK;
@@ -136,9 +132,12 @@ scaphe_status load_model(loader *load) {
     }
     free_texture_requests(load);
     bool smooth = load->options.smooth_normals && !load->options.shadows_only;
-    for (size_t i = load->first_mesh; !status && smooth && i < scene->mesh_count; i++) {
+    for (size_t i = load->first_mesh; !status && i < scene->mesh_count; i++) {
         scene_mesh *mesh = &scene->meshes[i];
-        if (!mesh->normals && !mesh->animated && !make_smooth_normals(load->options.tracer, mesh)) {
+        load->vertex_count += mesh->vertex_count;
+        load->triangle_count += mesh->triangle_count;
+        if (smooth && !mesh->normals && !mesh->animated &&
+            !make_smooth_normals(load->options.tracer, mesh)) {
             status = no_memory(&load->file);
         }
     }

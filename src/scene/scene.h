@@ -17,6 +17,7 @@ enum {
     SCENE_MAX_VERTICES = 600000000,
     SCENE_MAX_PLACEMENTS = 10000000,
     SCENE_MAX_TEXTURE_SIDE = 16384,
+    SCENE_MAX_TEXELS = 2000000000, // in all textures together
     SCENE_MAX_NESTING = 1000,
 };
 
@@ -98,7 +99,7 @@ typedef struct loaded_scene {
     char **warnings; // one line each, starting with the file's name
     size_t warning_count;
 
-    scene_bounds bounds; // of every placed triangle, in the current pose
+    scene_bounds bounds; // of every placed triangle, in the current pose; loose around many copies
     double duration;     // of the animation in seconds; 0 if nothing moves
 
     // The step that text files' coordinates were rounded to in printing, or 0. Add it to the

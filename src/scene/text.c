@@ -4,6 +4,13 @@
 
 enum { PIECE_SIZE = 1 << 18 };
 
+bool is_continued(const char *text_begin, const char *end) {
+    while (end > text_begin && is_blank(end[-1])) {
+        end--;
+    }
+    return end > text_begin && end[-1] == '\\';
+}
+
 span trim(span text) {
     while (text.begin < text.end && ends_word(*text.begin)) {
         text.begin++;
@@ -41,11 +48,8 @@ size_t piece_count(span text) {
 // The first line end from `at` on, and before `limit`, that no backslash comes before.
 static const char *find_break(span text, const char *at, const char *limit) {
     for (; at < limit; at++) {
-        if (is_line_end(*at) && !is_line_end(at[-1])) {
-            span before = trim((span){text.begin, at});
-            if (before.end == before.begin || before.end[-1] != '\\') {
-                return at;
-            }
+        if (is_line_end(*at) && !is_line_end(at[-1]) && !is_continued(text.begin, at)) {
+            return at;
         }
     }
     return NULL;

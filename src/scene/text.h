@@ -41,6 +41,9 @@ static inline const char *find_line_end(const char *text) {
     return text + strcspn(text, "\r\n");
 }
 
+// Whether the line that ends at `end` does so with a backslash.
+bool is_continued(const char *text_begin, const char *end);
+
 span trim(span text);
 span next_word(const char **cursor);       // on the same line; empty at its end
 bool span_is(span text, const char *word); // in either case

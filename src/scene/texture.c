@@ -75,18 +75,23 @@ static uint8_t least_alpha(const scene_texture *texture) {
     return least;
 }
 
+// Returns false if the texture is not used, or has failed.
+static bool read_picture(texture_request *request, bool size_only) {
+    if (!request->used || request->error.status) {
+        return false;
+    }
+    input file = {request->name, &request->error, request->bytes.begin, request->bytes.end};
+    bool done = (file.begin || !input_open(&file, request->name, &request->error)) &&
+                !decode_image(&file, size_only, &request->texture);
+    input_close(&file);
+    return done;
+}
+
 static void decode_request(void *user, size_t index, int worker) {
     (void)worker;
     texture_request *request = request_at(user, index);
     scene_texture *texture = &request->texture;
-    if (!request->used) {
-        return;
-    }
-    input file = {request->name, &request->error, request->bytes.begin, request->bytes.end};
-    bool decoded = (file.begin || !input_open(&file, request->name, &request->error)) &&
-                   !decode_image(&file, texture);
-    input_close(&file);
-    if (!decoded || !request->cuts) {
+    if (!read_picture(request, false) || !request->cuts) {
         return;
     }
     if (request->use == TEXTURE_CLEARNESS ||
@@ -133,9 +138,36 @@ static void drop_idle_textures(scene_mesh *mesh) {
     }
 }
 
+static size_t texel_count(const texture_request *request) {
+    return (size_t)request->texture.width * request->texture.height;
+}
+
+static int compare_sizes(const void *a, const void *b) {
+    size_t first = texel_count(*(texture_request *const *)a),
+           second = texel_count(*(texture_request *const *)b);
+    return (first < second) - (first > second);
+}
+
+// Also puts the largest first, so that the threads finish together.
+static scaphe_status measure_textures(loader *load) {
+    for (size_t i = 0; i < load->texture_requests.count; i++) {
+        read_picture(request_at(load, i), true);
+        if ((load->texel_count += texel_count(request_at(load, i))) > SCENE_MAX_TEXELS) {
+            return bad_file(&load->file, "a scene's textures may have at most %d texels in all",
+                            SCENE_MAX_TEXELS);
+        }
+    }
+    if (load->texture_requests.count) {
+        qsort(load->texture_requests.items, load->texture_requests.count, sizeof(void *),
+              compare_sizes);
+    }
+    return SCAPHE_OK;
+}
+
 scaphe_status decode_textures(loader *load) {
     loaded_scene *scene = load->scene;
     mark_used_textures(load);
+    RETURN_IF_FAILED(measure_textures(load));
     for_each_index(load->options.tracer, load->texture_requests.count, decode_request, load);
     for (size_t i = 0; i < load->texture_requests.count; i++) {
         const scaphe_error *error = &request_at(load, i)->error;
