@@ -134,9 +134,10 @@ typedef struct scaphe_gl_camera {
 } scaphe_gl_camera;
 
 typedef struct scaphe_gl_frame {
-    // A GL_TEXTURE_2D in any depth format or GL_R32F, drawn with a viewport that fills it. It is
-    // only sampled. Reversed floats place receivers best. There is no bias to set: each receiver
-    // moves towards the eye by the most that rounding can have displaced it.
+    // A GL_TEXTURE_2D in any depth format, or with depth in the red of GL_R32F or GL_RGBA32F, drawn
+    // with a viewport that fills it. It is only sampled. Reversed floats place receivers best.
+    // There is no bias to set: each receiver moves towards the eye by the most that rounding can
+    // have displaced it.
     uint32_t depth_texture;
 
     // Optional, of the same size, with signed components: the world-space normal of the triangle
@@ -157,7 +158,7 @@ typedef struct scaphe_gl_frame {
     scaphe_gl_raster raster;
 
     // Set this if both sides of every opaque caster were drawn into the depth texture, cut by
-    // nothing but the view's frustum. SCAPHE_GL_VOLUME then skips nearly all of its caps.
+    // nothing but the view's frustum. Stencil methods but z-fail then skip nearly all caps.
     bool casters_in_depth;
 
     // Set this if the host has itself moved each depth towards the eye by its error bound. Frustum

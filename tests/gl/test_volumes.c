@@ -310,9 +310,11 @@ static void casters_need_not_be_drawn(void **state) {
     soup scene = untidy_scene(&random), ground = {0};
     host *viewer = create_with_unseen_casters(&ground, &scene);
     viewer->frame.light = sun_towards((vec3d){-1, 0.3, 1.4});
-    assert_right(viewer, SCAPHE_GL_VOLUME);
-    assert_right(viewer, SCAPHE_GL_ZFAIL);
-    mask_errors errors = host_check(viewer, SCAPHE_GL_ZPASS);
+    for (scaphe_gl_method method = SCAPHE_GL_VOLUME; method <= SCAPHE_GL_ZPASS; method++) {
+        assert_right(viewer, method);
+    }
+    viewer->frame.casters_in_depth = true; // untrue, so the caps are missed
+    mask_errors errors = host_check(viewer, SCAPHE_GL_VOLUME);
     assert_false(meets_mask_bar(&errors));
     finish(viewer, &scene);
     soup_free(&ground);

@@ -83,8 +83,7 @@ static void light_and_shadow_go_through_the_mirror_under_every_method(void **sta
         frame.method = (render_method)method;
         frame.device = method == RENDER_DEFAULT_METHOD ? DEVICE_CPU : DEVICE_GL;
         const scaphe_gl_method_info *info = render_describe(render_frame_method(&frame));
-        bool counts_from_eye = method >= SCAPHE_GL_ZP_PLUS && method <= SCAPHE_GL_XOR;
-        if (info && !counts_from_eye) {
+        if (info) {
             picture image = shoot(&set, &frame);
             assert_spots(&image, &frame, info->name);
             assert_reflections(&image, &frame, info->name);

@@ -16,14 +16,14 @@ layout(binding = SPAN_IMAGE, r32ui) uniform uimageBuffer spans;
 void append_side(uint low, uint high, int count) {
     bool twice = abs(count) == 2;
     uvec4 side = uvec4(count > 0 ? uvec2(low, high) : uvec2(high, low), 0, 0);
-    side.x |= twice && chunk.weighted ? DOUBLE_SIDE : 0;
-    twice = twice && !chunk.weighted;
-    uint slot = atomicAdd(tally.sides.x, chunk.side_corners << uint(twice)) / chunk.side_corners;
+    side.x |= twice && WEIGHTED != 0 ? DOUBLE_SIDE : 0;
+    twice = twice && WEIGHTED == 0;
+    uint slot = atomicAdd(tally.sides.x, twice ? 2 * SIDE_CORNERS : SIDE_CORNERS) / SIDE_CORNERS;
     imageStore(side_list, int(slot), side);
     if (twice) {
         imageStore(side_list, int(slot) + 1, side);
     }
-    if (chunk.count_at_eye) {
+    if (COUNT_AT_EYE != 0) {
         if (slot % LIST_GROUP_SIZE == 0 && slot < LIST_GROUP_SIZE * MAX_GROUPS_IN_ROW) {
             atomicAdd(tally.side_groups.x, 1);
         }

@@ -10,20 +10,20 @@ layout(binding = PYRAMID_IMAGE, r32f) uniform writeonly image2D target;
 layout(location = 0) uniform int level;
 
 void main() {
-#ifdef FROM_PIXELS
-    const int SIDE = PYRAMID_TILE;
-    int source_level = 0;
-#else
-    const int SIDE = 2;
-    int source_level = level - 1;
-#endif
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
-    ivec2 last = (frame.size - 1) / ((PYRAMID_TILE << level) / SIDE);
-    float least = 1;
-    for (int y = 0; y < SIDE; y++) {
-        for (int x = 0; x < SIDE; x++) {
-            least = min(least, texelFetch(source, min(texel * SIDE + ivec2(x, y), last), source_level).x);
+    vec4 least = vec4(1);
+#ifdef FROM_PIXELS
+    vec2 per_pixel = 1 / vec2(frame.size);
+    for (int y = 1; y < PYRAMID_TILE; y += 2) {
+        for (int x = 1; x < PYRAMID_TILE; x += 2) {
+            least = min(least, textureGather(source, vec2(texel * PYRAMID_TILE + ivec2(x, y)) * per_pixel));
         }
     }
-    imageStore(target, texel, vec4(least));
+#else
+    ivec2 last = (frame.size - 1) / (PYRAMID_TILE << (level - 1));
+    for (int i = 0; i < 4; i++) {
+        least[i] = texelFetch(source, min(2 * texel + ivec2(i % 2, i / 2), last), level - 1).x;
+    }
+#endif
+    imageStore(target, texel, vec4(min(min(least.x, least.y), min(least.z, least.w))));
 }

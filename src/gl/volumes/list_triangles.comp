@@ -13,10 +13,10 @@ bool is_seen_from_outside(uint solid, uint copy) {
     vec3 high = texelFetch(solid_boxes, int(2 * solid + 1)).xyz;
     int placed = int(chunk.first_copy + copy);
     vec3 centre = place_caster((low + high) / 2, placed), half_size = (high - low) / 2;
-    if (batch.placed) {
-        mat4x3 m = caster_placement(placed);
-        half_size = mat3(abs(m[0]), abs(m[1]), abs(m[2])) * half_size;
-    }
+#ifndef UNPLACED
+    mat4x3 m = caster_placement(placed);
+    half_size = mat3(abs(m[0]), abs(m[1]), abs(m[2])) * half_size;
+#endif
     half_size += frame.rounding;
     return any(greaterThan(abs(centre), half_size)) &&
            (frame.light.w == 0 || any(greaterThan(abs(centre - frame.light.xyz), half_size)));
@@ -73,7 +73,7 @@ void main() {
     uvec3 corners = welded.xyz;
     vec3 a = copy_vertex(copy, corners.x), b = copy_vertex(copy, corners.y);
     vec3 c = copy_vertex(copy, corners.z);
-    if (chunk.moving) {
+    if (MOVING != 0) {
         // Vertices that were welded may have parted since.
         uvec3 own = caster_corners(split.y);
         mat3 now = mat3(copy_vertex(copy, own.x), copy_vertex(copy, own.y), copy_vertex(copy, own.z));
@@ -87,9 +87,9 @@ void main() {
     vec3 normal = cross((b - a) * unit, (c - a) * unit);
     float lean = dot(normal, towards_light(a));
     int facing = any(equal(corners, corners.yzx)) ? 0 : int(lean > 0) - int(lean < 0);
-    if (chunk.faces == LIT_FACES) {
+    if (FACES == LIT_FACES) {
         facing = max(facing, 0);
-    } else if (chunk.faces == LIT_FACES_OF_SOLIDS && facing < 0 && welded.w != 0) {
+    } else if (FACES == LIT_FACES_OF_SOLIDS && facing < 0 && welded.w != 0) {
         facing = is_seen_from_outside(welded.w - 1, copy) ? 0 : facing;
     }
 
@@ -105,11 +105,11 @@ void main() {
             corners = corners.yzx;
         }
     }
-    if (chunk.caps == ALL_CAPS || (chunk.caps == CLIPPED_CAPS && may_be_clipped(a, b, c, normal))) {
+    if (CAPS == ALL_CAPS || (CAPS == CLIPPED_CAPS && may_be_clipped(a, b, c, normal))) {
         uint slot = atomicAdd(tally.caps.x, 3) / 3;
         imageStore(cap_list, int(slot), uvec4(2 * number + uint(facing < 0)));
     }
-    if (chunk.count_at_eye) {
+    if (COUNT_AT_EYE != 0) {
         test_eye(a, b, c, normal, float(facing));
     }
 }

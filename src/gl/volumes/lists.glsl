@@ -8,11 +8,21 @@
 
 layout(binding = METHOD_BLOCK, std140) uniform Chunk {
     uint first_copy, copy_count, vertex_count, edge_count;
-    uint faces, caps;
-    bool weighted, count_at_eye, moving;
     bool zero_to_one; // clip control is on
-    uint side_corners; // 3 or 6
 } chunk;
+
+// The chunk's rules come as macros, since llvmpipe runs both sides of every branch. These values
+// serve only to check the shaders.
+#ifndef FACES
+#define FACES LIT_FACES_OF_SOLIDS
+#define CAPS CLIPPED_CAPS
+#define WEIGHTED 1
+#define COUNT_AT_EYE 1
+#define MOVING 1
+#endif
+#ifndef SIDE_CORNERS
+#define SIDE_CORNERS 6
+#endif
 
 layout(binding = TRIANGLE_UNIT) uniform usamplerBuffer welded_triangles;
 
@@ -20,11 +30,11 @@ const uint DOUBLE_SIDE = 1u << 31;
 
 // Splits a number into the copy within the chunk, and the number within that copy.
 uvec2 split_number(uint number, uint per_copy) {
-    uvec2 split = uvec2(0, number);
-    if (batch.placed) {
-        split = uvec2(number / per_copy, number % per_copy);
-    }
-    return split;
+#ifdef UNPLACED
+    return uvec2(0, number);
+#else
+    return uvec2(number / per_copy, number % per_copy);
+#endif
 }
 
 vec3 copy_vertex(uint copy, uint vertex) {

@@ -13,14 +13,14 @@ flat out float weight;
 const float LINE_WIDTH = 2.5;
 
 vec4 corner() {
-    int number = chunk.side_corners == 3 ? gl_VertexID / 3 : gl_VertexID / 6;
+    int number = gl_VertexID / SIDE_CORNERS;
     uvec2 side = texelFetch(list, number).xy;
     weight = side.x >= DOUBLE_SIDE ? 2 : 1;
     side.x &= ~DOUBLE_SIDE;
 
     // The quad is split the same way whichever way it runs, so opposite sides cancel exactly.
-    int index = gl_VertexID - number * int(chunk.side_corners);
-    index = side.x < side.y ? index : int(chunk.side_corners) - 1 - index;
+    int index = gl_VertexID % SIDE_CORNERS;
+    index = side.x < side.y ? index : SIDE_CORNERS - 1 - index;
     bool at_high = index == 0 || index == 3 || index == 5;
     bool far = index == 2 || index == 4 || index == 5;
     uint vertex = at_high ? max(side.x, side.y) : min(side.x, side.y);

@@ -15,8 +15,7 @@ enum { CHUNK_SIZE = 1 << 20 };
 // The Chunk block of lists.glsl.
 typedef struct chunk_block {
     uint32_t first_copy, copy_count, vertex_count, edge_count;
-    uint32_t faces, caps, weighted, count_at_eye;
-    uint32_t moving, zero_to_one, side_corners, padding;
+    uint32_t zero_to_one, padding[3];
 } chunk_block;
 
 static void release_lists(scaphe_gl *gl, void *state) {
@@ -93,21 +92,17 @@ static bool list_chunk(const volume_chunk *chunk, size_t first_copy, const volum
     scaphe_gl *gl = chunk->call->gl;
     const caster_batch *batch = chunk->batch;
     volume_lists *lists = chunk->lists;
-    // Where a cut-out has holes, depth shows what lies behind it, so it always needs its caps.
-    int caps = rules->caps == CLIPPED_CAPS && batch->cutout.texture ? ALL_CAPS : rules->caps;
-    chunk_block block = {(uint32_t)first_copy,
-                         (uint32_t)chunk->copy_count,
-                         (uint32_t)batch->vertex_count,
-                         (uint32_t)batch->topology.edge_count,
-                         rules->faces,
-                         caps,
-                         rules->weighted,
-                         rules->count_at_eye,
-                         batch->moving,
-                         gl->has.clip_control,
-                         meet_at_apex(chunk->call) && !rules->quads ? 3 : 6};
+    char defines[256];
+    snprintf(defines, sizeof defines,
+             "%s#define FACES %d\n#define CAPS %d\n#define WEIGHTED %d\n#define COUNT_AT_EYE %d\n"
+             "#define MOVING %d\n",
+             chunk->defines, rules->faces, gl_may_see_through(chunk) ? ALL_CAPS : rules->caps,
+             rules->weighted, rules->count_at_eye, batch->moving);
+    chunk_block block = {(uint32_t)first_copy, (uint32_t)chunk->copy_count,
+                         (uint32_t)batch->vertex_count, (uint32_t)batch->topology.edge_count,
+                         gl->has.clip_control};
     if (!gl_upload_buffer(gl, &lists->block, &block, sizeof block, 0) ||
-        !gl_use_program(gl, &triangles, NULL)) {
+        !gl_use_program(gl, &triangles, defines)) {
         return false;
     }
     gl->BindBufferBase(GL_UNIFORM_BUFFER, METHOD_BLOCK, lists->block.name);
@@ -115,7 +110,7 @@ static bool list_chunk(const volume_chunk *chunk, size_t first_copy, const volum
     start_tally(chunk, rules->only_if_doubtful);
     gl->DispatchComputeIndirect(offsetof(list_tally, triangle_groups));
     gl->MemoryBarrier(GL_ALL_BARRIER_BITS);
-    if (!gl_use_program(gl, &edges, NULL)) {
+    if (!gl_use_program(gl, &edges, defines)) {
         return false;
     }
     gl_bind_texture(gl, LIST_UNIT, GL_TEXTURE_BUFFER, lists->facings.texture);
@@ -148,6 +143,9 @@ bool gl_for_each_chunk(const gl_call *call, volume_lists *lists, const volume_ru
         gl_bind_texture(gl, SOLID_UNIT, GL_TEXTURE_BUFFER, batch->topology.solids.texture);
         for (size_t first = 0; first < batch->copy_count; first += most) {
             volume_chunk chunk = {call, batch, smaller(most, batch->copy_count - first), lists};
+            snprintf(chunk.defines, sizeof chunk.defines, "%s#define SIDE_CORNERS %d\n",
+                     batch->placed ? "" : "#define UNPLACED\n",
+                     meet_at_apex(call) && !rules->quads ? 3 : 6);
             if (!list_chunk(&chunk, first, rules) || !draw(&chunk)) {
                 return false;
             }
@@ -159,18 +157,20 @@ bool gl_for_each_chunk(const gl_call *call, volume_lists *lists, const volume_ru
 bool gl_draw_polygons(const volume_chunk *chunk, const gl_program *program,
                       volume_polygons polygons, const gl_buffer *list) {
     static const struct {
-        const char *defines;
+        const char *macro;
         size_t command;
     } kinds[] = {
-        [POLYGONS_SIDES] = {"#define SIDES\n", offsetof(list_tally, sides)},
-        [POLYGONS_TRIMMED_SIDES] = {"#define TRIMMED_SIDES\n", offsetof(list_tally, trimmed_sides)},
-        [POLYGONS_SILHOUETTES] = {"#define SILHOUETTES\n", offsetof(list_tally, sides)},
-        [POLYGONS_NEAR_CAPS] = {"#define NEAR_CAPS\n", offsetof(list_tally, caps)},
-        [POLYGONS_FAR_CAPS] = {"#define FAR_CAPS\n", offsetof(list_tally, caps)},
-        [POLYGONS_CAPS_FROM_LIGHT] = {"#define CAPS_FROM_LIGHT\n", offsetof(list_tally, caps)},
+        [POLYGONS_SIDES] = {"SIDES", offsetof(list_tally, sides)},
+        [POLYGONS_TRIMMED_SIDES] = {"TRIMMED_SIDES", offsetof(list_tally, trimmed_sides)},
+        [POLYGONS_SILHOUETTES] = {"SILHOUETTES", offsetof(list_tally, sides)},
+        [POLYGONS_NEAR_CAPS] = {"NEAR_CAPS", offsetof(list_tally, caps)},
+        [POLYGONS_FAR_CAPS] = {"FAR_CAPS", offsetof(list_tally, caps)},
+        [POLYGONS_CAPS_FROM_LIGHT] = {"CAPS_FROM_LIGHT", offsetof(list_tally, caps)},
     };
     scaphe_gl *gl = chunk->call->gl;
-    if (!gl_use_program(gl, program, kinds[polygons].defines)) {
+    char defines[128];
+    snprintf(defines, sizeof defines, "%s#define %s\n", chunk->defines, kinds[polygons].macro);
+    if (!gl_use_program(gl, program, defines)) {
         return false;
     }
     if (!list) {
@@ -200,8 +200,7 @@ bool gl_draw_receivers(const gl_call *call, const gl_texture *mask, const gl_tex
     scaphe_gl *gl = call->gl;
     gl->Enable(GL_DEPTH_TEST);
     gl->DepthFunc(GL_ALWAYS);
-    if (!gl_draw_into(gl, mask, depth) ||
-        !gl_fill(gl, &program, gl_receiver_defines(call))) {
+    if (!gl_draw_into(gl, mask, depth) || !gl_fill(gl, &program, gl_receiver_defines(call))) {
         return false;
     }
     gl->DepthFunc(GL_GREATER);

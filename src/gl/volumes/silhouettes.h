@@ -11,7 +11,7 @@
 #include "gl/volumes/lists.h"
 
 typedef struct volume_rules {
-    int faces, caps; // from lists.h
+    int faces, caps; // from lists.h. A chunk that may be seen through lists all its caps
     bool weighted;   // a side that counts 2 is listed once, not twice
     bool quads;      // even where one triangle would do for a side
     bool count_at_eye;
@@ -42,6 +42,7 @@ typedef struct volume_chunk {
     const caster_batch *batch;
     size_t copy_count;
     volume_lists *lists;
+    char defines[64]; // for programs that read the lists
 } volume_chunk;
 
 // Zeroes the tally and binds it as GL_DRAW_INDIRECT_BUFFER. Sets clipping and winding so that
@@ -64,6 +65,12 @@ typedef enum volume_polygons {
 // `program` has polygons.vert as its vertex stage. `list` is NULL for the chunk's own.
 bool gl_draw_polygons(const volume_chunk *chunk, const gl_program *program,
                       volume_polygons polygons, const gl_buffer *list);
+
+// Whether a line of sight may pass through the chunk's triangles, and so enter a volume by its near
+// cap. Where a cut-out has holes, depth shows what lies behind it.
+static inline bool gl_may_see_through(const volume_chunk *chunk) {
+    return !chunk->call->frame.casters_in_depth || chunk->batch->cutout.texture;
+}
 
 // Both kinds of cap, and the sides.
 bool gl_draw_closed_volumes(const volume_chunk *chunk, const gl_program *program);

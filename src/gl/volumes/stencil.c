@@ -9,21 +9,24 @@
 static const gl_program stencil_only = {"stencil volume", polygons_vert};
 static const gl_program resolve = {"stencil resolve", .fragment = resolve_volumes_frag};
 
-static void count_passes(scaphe_gl *gl) {
-    gl->StencilOpSeparate(GL_FRONT, GL_KEEP, GL_KEEP, GL_INCR_WRAP);
-    gl->StencilOpSeparate(GL_BACK, GL_KEEP, GL_KEEP, GL_DECR_WRAP);
+static bool draw_in_front(const volume_chunk *chunk) {
+    return gl_draw_polygons(chunk, &stencil_only, POLYGONS_SIDES, NULL) &&
+           (!gl_may_see_through(chunk) ||
+            gl_draw_polygons(chunk, &stencil_only, POLYGONS_NEAR_CAPS, NULL));
 }
 
 static bool draw_xor(const volume_chunk *chunk) {
     scaphe_gl *gl = chunk->call->gl;
     gl->StencilMask(1);
     gl->StencilOp(GL_KEEP, GL_KEEP, GL_INVERT);
-    return gl_draw_polygons(chunk, &stencil_only, POLYGONS_SIDES, NULL);
+    return draw_in_front(chunk);
 }
 
 static bool draw_zpass(const volume_chunk *chunk) {
-    count_passes(chunk->call->gl);
-    return gl_draw_polygons(chunk, &stencil_only, POLYGONS_SIDES, NULL);
+    scaphe_gl *gl = chunk->call->gl;
+    gl->StencilOpSeparate(GL_FRONT, GL_KEEP, GL_KEEP, GL_INCR_WRAP);
+    gl->StencilOpSeparate(GL_BACK, GL_KEEP, GL_KEEP, GL_DECR_WRAP);
+    return draw_in_front(chunk);
 }
 
 // Z-pass misses what the near plane cuts off, which is the count on the near rectangle: one for

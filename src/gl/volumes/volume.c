@@ -66,7 +66,7 @@ static bool draw_from_eye(const volume_chunk *chunk) {
     scaphe_gl *gl = chunk->call->gl;
     volume_state *state = gl_kept_state(gl, &state_kind);
     if (!gl_reserve_buffer(gl, &state->trimmed_sides, chunk->lists->sides.size, GL_RG32UI) ||
-        !gl_use_program(gl, &trim, NULL)) {
+        !gl_use_program(gl, &trim, chunk->defines)) {
         return false;
     }
     gl_bind_texture(gl, LIST_UNIT, GL_TEXTURE_BUFFER, chunk->lists->sides.texture);
@@ -82,8 +82,8 @@ static bool draw_from_infinity(const volume_chunk *chunk) {
 }
 
 static bool count_from_eye(const gl_call *call, volume_state *state, volume_lists *lists) {
-    volume_rules rules = {BOTH_FACES, call->frame.casters_in_depth ? CLIPPED_CAPS : ALL_CAPS,
-                          .weighted = true, .quads = true, .count_at_eye = true};
+    static const volume_rules rules = {BOTH_FACES, CLIPPED_CAPS, .weighted = true, .quads = true,
+                                       .count_at_eye = true};
     return build_pyramid(call, state) && gl_for_each_chunk(call, lists, &rules, draw_from_eye);
 }
 
