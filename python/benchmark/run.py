@@ -163,6 +163,9 @@ def main() -> None:
     parser.add_argument("--baseline", type=Path, required=True, help="baseline.c as a library")
     parser.add_argument("--peer", choices=peers, default="open3d")
     parser.add_argument("--seconds", type=float, default=1.0, help="for each case, at least")
+    parser.add_argument(
+        "--case", action="append", nargs=2, type=int, metavar=("POINTS", "SUNS"), help="may repeat"
+    )
     options = parser.parse_args()
 
     print(
@@ -174,7 +177,7 @@ def main() -> None:
         model = load(path)
         baseline = Baseline(options.baseline, model)
         sides = (scaphe.Scene(model.vertices, model.faces), baseline, peers[options.peer](model))
-        for case in CASES:
+        for case in options.case or CASES:
             (python, c, peer), differing = run_case(model, sides, case, options.seconds)
             speed_ups.append(peer / python)
             print(

@@ -1,5 +1,6 @@
 """The caller's arrays in the layouts that C reads, copied only where they must be."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,13 @@ def doubles(name: str, value: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.f
     if array.shape != shape:
         raise ValueError(f"{name} must have the shape {shape}, not {array.shape}")
     return array.astype(np.float64, order="C")
+
+
+def vector(name: str, value: ArrayLike) -> Sequence[Any]:
+    """Three numbers. A tuple passes as it is, since NumPy would slow a small call."""
+    if isinstance(value, tuple) and len(value) == 3:
+        return value
+    return tuple(doubles(name, value, (3,)).tolist())
 
 
 def indices(value: ArrayLike, vertex_count: int) -> NDArray[np.uint32]:

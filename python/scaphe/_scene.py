@@ -80,14 +80,14 @@ class Scene:
     ) -> NDArray[np.bool_]:
         """Whether one light reaches each point. `sun` points towards the light."""
         if sun is not None and point_light is None:
-            light = _arrays.doubles("sun", sun, (3,))
+            light = _arrays.vector("sun", sun)
         elif sun is None and point_light is not None:
-            light = _arrays.doubles("point_light", point_light, (3,))
+            light = _arrays.vector("point_light", point_light)
         else:
             raise TypeError("give either sun or point_light")
         receivers = _receivers(points, normals, rounded_to)
         flags = np.empty(len(receivers[0]), np.bool_)
-        self._call(_native.trace, receivers, sun is None, light.tolist(), flags)
+        self._call(_native.trace, receivers, sun is None, light, flags)
         return flags
 
     def sums(

@@ -119,6 +119,7 @@ def test_empty_arrays_give_empty_answers(awning: scaphe.Scene) -> None:
         (lambda s: s.lit([("0", "0", "0")], UP), TypeError, "real numbers"),
         (lambda s: s.lit(ground(4) * 1j, UP), TypeError, "real numbers"),
         (lambda s: s.lit(ground(4), [UP]), ValueError, "sun must have the shape"),
+        (lambda s: s.lit(ground(4), (0, 0, "1")), TypeError, "real number"),
         (lambda s: s.lit(ground(4)), TypeError, "either sun or point_light"),
         (lambda s: s.lit(ground(4), (0, 0, 0)), ValueError, "direction"),
         (lambda s: s.lit([(0, 0, 0), (0, np.nan, 0)], UP), ValueError, "receiver 1"),

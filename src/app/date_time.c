@@ -16,12 +16,12 @@ static bool zone_exists(const char *name) {
     char path[1024];
     snprintf(path, sizeof path, "%s/%s", folder && *folder ? folder : "/usr/share/zoneinfo", name);
     FILE *file = isalpha((unsigned char)*name) && !strchr(name, '.') ? fopen(path, "rb") : NULL;
-    char magic[4] = "";
+    char magic[4];
+    bool found = file && fread(magic, sizeof magic, 1, file) == 1 && !memcmp(magic, "TZif", 4);
     if (file) {
-        magic[0] = fread(magic, sizeof magic, 1, file) == 1 ? magic[0] : '\0';
         fclose(file);
     }
-    return !memcmp(magic, "TZif", sizeof magic);
+    return found;
 }
 
 static scaphe_status name_zone(const char *name, size_t length, time_zone *zone,
