@@ -15,6 +15,7 @@
 static struct {
     __typeof__(aiImportFileFromMemory) *import;
     __typeof__(aiReleaseImport) *release;
+    void *(*exception_state)(void);
 } library;
 
 static void load_library(void) {
@@ -23,6 +24,7 @@ static void load_library(void) {
     if (handle) {
         library.import = dlsym(handle, "aiImportFileFromMemory");
         library.release = dlsym(handle, "aiReleaseImport");
+        library.exception_state = dlsym(handle, "__cxa_get_globals");
     }
 }
 
@@ -38,6 +40,11 @@ scaphe_status assimp_start(const input *file) {
 }
 
 const struct aiScene *assimp_import(span contents, const char *format) {
+    // A thread's C++ exception state is allocated on first use, and failing that ends the process.
+    // So that use must not be the report that memory has run out.
+    if (library.exception_state) {
+        library.exception_state();
+    }
     size_t size = span_length(contents);
     return size <= UINT_MAX ? library.import(contents.begin, (unsigned)size, 0, format) : NULL;
 }

@@ -307,7 +307,9 @@ void gltf_open(loader *load, gltf_document *document) {
     }
     json_error_t fault;
     document->root = json_loadb(json.begin, span_length(json), JSON_DECODE_INT_AS_REAL, &fault);
-    if (!document->root) {
+    if (!document->root && fault.line < 0) {
+        gltf_require(document, NULL);
+    } else if (!document->root) {
         gltf_fail(document, "line %d: the JSON is broken: %s", fault.line, fault.text);
     }
     check_requirements(document);
