@@ -2,10 +2,6 @@
 
 #include <stdlib.h>
 
-static bool casts(const drawn_mesh *mesh) {
-    return !mesh->source.material.glass;
-}
-
 static scaphe_points local_vertices(const drawn_mesh *mesh) {
     return (scaphe_points){mesh->positions, mesh->source.vertex_count};
 }
@@ -26,7 +22,7 @@ scaphe_status casters_for_tracer(casters *set, scaphe_tracer *tracer, bool often
     size_t count = 0;
     for (size_t i = 0; i < set->shapes.mesh_count; i++) {
         drawn_mesh *mesh = &set->shapes.meshes[i];
-        if (casts(mesh)) {
+        if (mesh->casts) {
             scene_casters(&(loaded_scene){.meshes = &mesh->source, .mesh_count = 1},
                           &(scene_caster_options){.all_moving = !often && !mesh->placements},
                           &meshes[count]);
@@ -70,7 +66,7 @@ scaphe_status casters_for_gl(casters *set, scaphe_gl *module, texture_cache *tex
     scaphe_status status = meshes ? SCAPHE_OK : no_room(error);
     size_t count = 0;
     for (size_t i = 0; i < set->shapes.mesh_count && !status; i++) {
-        if (casts(&set->shapes.meshes[i])) {
+        if (set->shapes.meshes[i].casts) {
             status = describe_for_gl(&set->shapes.meshes[i], textures, &meshes[count++], error);
         }
     }
@@ -102,7 +98,7 @@ static scaphe_status refresh_caster(casters *set, scaphe_tracer *tracer, const d
 static size_t casters_before(const casters *set, size_t mesh) {
     size_t count = 0;
     for (size_t i = 0; i < mesh; i++) {
-        count += casts(&set->shapes.meshes[i]);
+        count += set->shapes.meshes[i].casts;
     }
     return count;
 }
@@ -116,10 +112,10 @@ scaphe_status casters_refresh(casters *set, scaphe_tracer *tracer, size_t first,
         if (mesh->source.animated) {
             status = model_refresh(&set->shapes, mesh, error);
         }
-        if (!status && mesh->source.animated && casts(mesh)) {
+        if (!status && mesh->source.animated && mesh->casts) {
             status = refresh_caster(set, tracer, mesh, index, error);
         }
-        index += casts(mesh);
+        index += mesh->casts;
     }
     return status;
 }
@@ -131,9 +127,13 @@ scaphe_status casters_show_last(casters *set, bool shown, scaphe_error *error) {
                                           shown ? mesh->source.placement_count : 0, error);
 }
 
-void casters_free(casters *set) {
+void casters_forget(casters *set) {
     scaphe_scene_destroy(set->traceable);
     scaphe_gl_scene_destroy(set->on_gpu);
+    *set = (casters){set->shapes};
+}
+
+void casters_free(casters *set) {
+    casters_forget(set);
     model_free(&set->shapes);
-    *set = (casters){0};
 }

@@ -26,6 +26,7 @@ scaphe_status casters_refresh(casters *set, scaphe_tracer *tracer, size_t first,
 // For the GL module alone: whether the last mesh, which must have placements, casts.
 scaphe_status casters_show_last(casters *set, bool shown, scaphe_error *error);
 
+void casters_forget(casters *set); // after a change to which meshes cast
 void casters_free(casters *set);
 
 #endif

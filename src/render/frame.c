@@ -42,7 +42,7 @@ static scaphe_status begin_frame(frame_job *job) {
                           frame->height,
                           .mask_count = job->light_count > 0 ? (int)job->light_count : 1,
                           .stencil = frame->has_mirror,
-                          .smooth = wants_fxaa(frame),
+                          .smooth = wants_fxaa(frame) && !job->live,
                           .sum = job->sample_count > 1};
     reset_state(job);
     status = targets_prepare(&job->painter->drawn, &needs, job->error);
@@ -233,10 +233,10 @@ static scaphe_status draw_samples(frame_job *job) {
     return status ? status : convert(job, TEXTURE_SUM, FRAMEBUFFER_COLOUR, "#define RESOLVE\n", 1);
 }
 
-// From the framebuffer that is bound, to one that is then bound instead.
 static void copy_picture(const frame_job *job, GLuint framebuffer) {
     int width = job->frame->width;
     int height = job->frame->height;
+    bind_target(&job->painter->drawn, FRAMEBUFFER_COLOUR);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
     glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
@@ -247,7 +247,6 @@ static scaphe_status draw_fxaa_pass(frame_job *job, bool find_edges) {
                                               find_edges ? "#define FIND_EDGES\n" : "", job->error);
     if (!status) {
         glUniform4f(0, 0.299F, 0.587F, 0.114F, -0.9F); // as if seen over a pale background
-        glDrawBuffer(find_edges ? GL_NONE : GL_COLOR_ATTACHMENT0);
         glDepthMask(find_edges);
         glDepthFunc(find_edges ? GL_ALWAYS : GL_EQUAL);
         draw_screen();
@@ -255,11 +254,9 @@ static scaphe_status draw_fxaa_pass(frame_job *job, bool find_edges) {
     return status;
 }
 
-static scaphe_status smooth_edges(frame_job *job) {
-    const targets *drawn = &job->painter->drawn;
-    copy_picture(job, drawn->framebuffers[FRAMEBUFFER_SMOOTH]);
-    glClearBufferfv(GL_DEPTH, 0, (float[]){1});
-    glBindTexture(GL_TEXTURE_2D, drawn->textures[TEXTURE_COLOUR]);
+static scaphe_status smooth_edges(frame_job *job, GLuint framebuffer) {
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glBindTexture(GL_TEXTURE_2D, job->painter->drawn.textures[TEXTURE_COLOUR]);
     set_state(true, false);
     scaphe_status status = draw_fxaa_pass(job, true);
     if (!status) {
@@ -269,14 +266,17 @@ static scaphe_status smooth_edges(frame_job *job) {
     return status;
 }
 
-// Leaves the picture's framebuffer bound.
-static scaphe_status draw_frame(frame_job *job) {
+// Leaves the picture's framebuffer bound: the given one, or else one of the renderer's own.
+static scaphe_status draw_frame(frame_job *job, const GLuint *framebuffer) {
     scaphe_status status = begin_frame(job);
     if (!status) {
         status = job->sample_count > 1 ? draw_samples(job) : draw_sample(job);
     }
     if (!status && wants_fxaa(job->frame)) {
-        status = smooth_edges(job);
+        status = smooth_edges(
+            job, framebuffer ? *framebuffer : job->painter->drawn.framebuffers[FRAMEBUFFER_SMOOTH]);
+    } else if (!status && framebuffer) {
+        copy_picture(job, *framebuffer);
     }
     end_pass(job, PASS_ANTIALIASING);
     return status ? status : check_gl("drawing the picture", job->error);
@@ -285,20 +285,18 @@ static scaphe_status draw_frame(frame_job *job) {
 scaphe_status render_to_framebuffer(renderer *painter, const render_frame *frame,
                                     uint32_t framebuffer, render_stats *stats,
                                     scaphe_error *error) {
-    frame_job job = {painter, frame, .stats = stats, .error = error};
-    scaphe_status status = draw_frame(&job);
-    if (!status) {
-        copy_picture(&job, framebuffer);
-        end_pass(&job, PASS_READ_BACK);
+    if (painter->software && painter->frames_drawn > 0) {
+        find_solids(painter);
     }
-    return status;
+    return draw_frame(&(frame_job){painter, frame, .live = true, .stats = stats, .error = error},
+                      &framebuffer);
 }
 
 scaphe_status render_picture(renderer *painter, const render_frame *frame, picture *image,
                              render_stats *stats, scaphe_error *error) {
     *image = (picture){0};
     frame_job job = {painter, frame, .stats = stats, .error = error};
-    scaphe_status status = draw_frame(&job);
+    scaphe_status status = draw_frame(&job, NULL);
     return status ? status : read_picture(&job, image);
 }
 

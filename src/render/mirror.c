@@ -194,7 +194,7 @@ scaphe_status unfold_casters(const mirror_plane *mirror, const drawn_mesh *meshe
                              loaded_scene *unfolded, scaphe_error *error) {
     scaphe_status status = SCAPHE_OK;
     for (size_t i = 0; i < count && !status; i++) {
-        if (!meshes[i].source.material.glass) {
+        if (meshes[i].casts) {
             status = unfold_mesh(mirror, &meshes[i], unfolded, error);
         }
     }

@@ -105,6 +105,7 @@ static void send_placements(const model *shapes, drawn_mesh *mesh) {
 scaphe_status model_add(model *shapes, const scene_mesh *source, scaphe_error *error) {
     drawn_mesh *mesh = &shapes->meshes[shapes->mesh_count++];
     mesh->source = *source;
+    mesh->casts = !source->material.glass;
     mesh->positions = malloc(source->vertex_count * 3 * sizeof(float));
     if (source->placements) {
         mesh->placements = calloc(source->placement_count + 1, sizeof(scaphe_placement));

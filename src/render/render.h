@@ -124,8 +124,8 @@ void renderer_destroy(renderer *painter); // NULL is allowed
 scaphe_status renderer_follow_pose(renderer *painter, scaphe_error *error);
 
 // In all three, `stats` may be NULL. This one draws into a framebuffer of the frame's size (0 for a
-// window's, which needs no depth and must not convert to sRGB), and leaves it bound, with depth
-// and stencil tests and blending off.
+// window's), and leaves it bound, with depth and stencil tests and blending off. The framebuffer
+// must not convert to sRGB. With a depth buffer, FXAA is much faster in software.
 scaphe_status render_to_framebuffer(renderer *painter, const render_frame *frame,
                                     uint32_t framebuffer, render_stats *stats, scaphe_error *error);
 

@@ -1,12 +1,13 @@
 // What lasts from frame to frame: the scene's meshes, with the floor and the mirror.
 #include "render/context.h"
 #include "render/exposure.h"
+#include "render/solids.h"
 #include "render/state.h"
 
 #include <epoxy/egl.h>
 #include <string.h>
 
-enum { LEAST_OUTLINE_TRIANGLES = 100 };
+enum { LEAST_OUTLINE_TRIANGLES = 100, LEAST_SOLID_TRIANGLES = 5000 };
 
 #define FLOOR_RADIUS 7.0 // in radii of the scene
 
@@ -66,14 +67,9 @@ static bool is_outline(const loaded_scene *scene, const scene_mesh *mesh) {
         vec3d_length(vec3d_load_floats(material->base_colour)) > 0.05) {
         return false;
     }
-    vec3d apex = position_at(mesh->positions, 0);
     double volume = 0;
     for (size_t t = 0; t < mesh->triangle_count; t++) {
-        vec3d corners[3];
-        for (int i = 0; i < 3; i++) {
-            corners[i] = vec3d_sub(position_at(mesh->positions, mesh->indices[3 * t + i]), apex);
-        }
-        volume += vec3d_dot(corners[0], vec3d_triangle_normal(corners));
+        volume += triangle_volume(mesh, t);
     }
     return volume < 0;
 }
@@ -156,6 +152,39 @@ scaphe_status renderer_follow_pose(renderer *painter, scaphe_error *error) {
     forget_bounced_casters(painter);
     return casters_refresh(&painter->direct, painter->desc.tracer, 0,
                            painter->desc.scene->mesh_count, error);
+}
+
+void find_solids(renderer *painter) {
+    for (size_t i = 0; i < painter->desc.scene->mesh_count && !painter->solids_found; i++) {
+        drawn_mesh *mesh = &painter->direct.shapes.meshes[i];
+        const scene_mesh *source = &mesh->source;
+        mesh->solid = source->triangle_count >= LEAST_SOLID_TRIANGLES && !source->placements &&
+                      !source->animated && !source->material.glass &&
+                      !source->material.cutout_texture && is_solid(source);
+    }
+    painter->solids_found = true;
+}
+
+// Nothing lies under the floor, so it can only block a light that does.
+void place_floor(frame_job *job) {
+    renderer *painter = job->painter;
+    if (!painter->desc.floor_under) {
+        return;
+    }
+    bool lit_from_above = true;
+    for (size_t i = 0; i < job->light_count; i++) {
+        const render_light *given = &job->lights[i].given;
+        double height = vec3d_dot(towards_light(&given->light, painter->floor_centre),
+                                  up_direction(painter->desc.up));
+        lit_from_above &= height > (given->light.kind == SCAPHE_SUN ? sin(radians(given->radius))
+                                                                    : given->radius);
+    }
+    drawn_mesh *floor = &painter->direct.shapes.meshes[painter->desc.scene->mesh_count];
+    if (floor->casts != !lit_from_above) {
+        floor->casts = !lit_from_above;
+        casters_forget(&painter->direct);
+        forget_bounced_casters(painter);
+    }
 }
 
 scaphe_status place_mirror(frame_job *job) {

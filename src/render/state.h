@@ -25,7 +25,7 @@ typedef enum scratch_use {
 
 struct renderer {
     renderer_desc desc;
-    bool software;
+    bool software, solids_found;
     double exposure;
     size_t frames_drawn;
     scene_bounds first_bounds; // so that lamps keep their brightness while the scene moves
@@ -66,6 +66,7 @@ typedef struct frame_job {
     const render_frame *frame;
     render_method method;
     bool on_cpu;    // whether the masks are made there
+    bool live;      // one of a stream of frames
     bool mask_only; // surfaces are flat and have no colour
     frame_light lights[MAX_MASKS];
     size_t light_count;
@@ -89,8 +90,12 @@ bool sees_reflection(const frame_job *job);
 void *reserve_scratch(frame_job *job, scratch_use use, size_t size);
 
 // Each leaves the renderer's casters fit for the job.
+void place_floor(frame_job *job);
 scaphe_status place_mirror(frame_job *job);
 scaphe_status prepare_bounced_casters(frame_job *job);
+
+// Marks the large meshes whose backs need not be drawn. That pays only over many frames.
+void find_solids(renderer *painter);
 
 // Books the time since the last pass ended.
 void end_pass(frame_job *job, render_pass pass);

@@ -48,10 +48,17 @@ static scaphe_status bind_texture(frame_job *job, GLuint unit, const scene_textu
     return status;
 }
 
-// Only glass may hide its back, since all that casts a shadow casts it from both sides.
+static bool is_outside(vec3d point, vec3d low, vec3d high) {
+    return point.x < low.x || point.y < low.y || point.z < low.z || point.x > high.x ||
+           point.y > high.y || point.z > high.z;
+}
+
+// All that casts a shadow is drawn from both sides, but a live frame spares those that are hidden.
 static void choose_sides(const frame_job *job, const drawn_mesh *mesh,
                          const scene_material *material) {
-    bool one_sided = material->glass && material->one_sided && mesh->source.placement_count <= 1;
+    bool one_sided = material->glass ? material->one_sided && mesh->source.placement_count <= 1
+                                     : job->live && mesh->solid && !job->in_mirror &&
+                                           is_outside(job->seen.eye, mesh->low, mesh->high);
     bool mirrored = mesh->placements && is_mirroring(mesh->placements);
     (one_sided ? glEnable : glDisable)(GL_CULL_FACE);
     glFrontFace(job->in_mirror != mirrored ? GL_CW : GL_CCW);
@@ -155,10 +162,18 @@ scaphe_status draw_mirror_face(frame_job *job) {
 
 scaphe_status draw_blue_meshes(frame_job *job) {
     static const scene_material blue = {.base_colour = {0.02F, 0.12F, 1}, .opacity = 1};
+    static const scene_material pale = {.base_colour = {0.1F, 0.3F, 1}, .opacity = 0.25F};
+    const model *shapes = &job->painter->direct.shapes;
+    size_t floor = job->painter->desc.scene->mesh_count;
     scaphe_status status = SCAPHE_OK;
-    for (size_t i = 0; i < job->painter->desc.scene->mesh_count && !status; i++) {
-        status = draw_with(job, &job->painter->direct.shapes.meshes[i], glass_frag, &blue);
+
+    // A ground's reflection lies in the ground's own plane, and must win there.
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    glPolygonOffset(0.1F, 256);
+    for (size_t i = shapes->mesh_count - 1; i-- > 0 && !status;) {
+        status = draw_with(job, &shapes->meshes[i], glass_frag, i == floor ? &pale : &blue);
     }
+    glDisable(GL_POLYGON_OFFSET_FILL);
     end_meshes(job);
     return status;
 }

@@ -119,7 +119,7 @@ static void a_radius_softens_the_shadow(void **state) {
 static void a_place_and_a_time_give_the_sun(void **state) {
     (void)state;
     run_scaphe("render " BOX_VIEW "--lat 39.742476 --lon -105.1786 --at 2003-10-17T12:30:30-07:00 "
-                                  "-o out.png --mask placed.png");
+               "-o out.png --mask placed.png");
     run_scaphe("render " BOX_VIEW "--sun=-0.19004,-0.74339,0.64129 -o out.png --mask given.png");
     assert_int_equal(run_shell("cmp placed.png given.png").status, 0);
     assert_refused(1, "below the horizon",

@@ -3,8 +3,8 @@
 // the nearest step, and blends with the neighbour across it by the share that a straight line would
 // cover. Pixels on no edge are discarded, so draw this over a copy of the source.
 //
-// A software driver runs a shader to its end even after a discard. With FIND_EDGES this one stops
-// there, for marking the edges in a depth buffer that then keeps the full shader off the rest.
+// A software driver runs a shader to its end even after a discard. With FIND_EDGES this one instead
+// makes that copy, and gives edges a depth of 0, which can then keep the full shader off the rest.
 
 layout(binding = 0) uniform sampler2D source; // with linear filtering, clamped to its edge
 layout(location = 0) uniform vec4 luma_weights;
@@ -23,9 +23,14 @@ float luma_at(vec2 position) {
     return dot(sample_at(position), luma_weights);
 }
 
+vec4 neighbour(int x, int y) {
+    ivec2 pixel = ivec2(gl_FragCoord.xy) + ivec2(x, y);
+    pixel = x + y < 0 ? max(pixel, 0) : pixel;
+    return texelFetch(source, x + y > 0 ? min(pixel, textureSize(source, 0) - 1) : pixel, 0);
+}
+
 float luma_of_neighbour(int x, int y) {
-    ivec2 pixel = clamp(ivec2(gl_FragCoord.xy) + ivec2(x, y), ivec2(0), textureSize(source, 0) - 1);
-    return dot(texelFetch(source, pixel, 0), luma_weights);
+    return dot(neighbour(x, y), luma_weights);
 }
 
 // How far the edge runs from `start`, and how the luma on it differs there.
@@ -71,10 +76,14 @@ void main() {
     vec2 in_row = vec2(luma_of_neighbour(-1, 0), luma_of_neighbour(1, 0)) - centre;
     vec2 in_column = vec2(luma_of_neighbour(0, -1), luma_of_neighbour(0, 1)) - centre;
     vec2 largest = max(abs(in_row), abs(in_column));
-    if (max(largest.x, largest.y) < LEAST_CONTRAST) {
+    float range = max(largest.x, largest.y);
+#ifdef FIND_EDGES
+    colour = neighbour(0, 0);
+    gl_FragDepth = float(range < LEAST_CONTRAST);
+#else
+    if (range < LEAST_CONTRAST) {
         discard;
     }
-#ifndef FIND_EDGES
-    colour = blend_across_edge(centre, in_row, in_column, max(largest.x, largest.y));
+    colour = blend_across_edge(centre, in_row, in_column, range);
 #endif
 }
