@@ -5,6 +5,9 @@
 
 #include <stdlib.h>
 
+// Preparing a triangle takes as long as tracing several unprepared copies of it once.
+enum { MOST_UNPREPARED_COPIES = 4 };
+
 static bool casts(const scene_mesh *mesh, const scene_caster_options *options) {
     return !mesh->material.glass || (options && options->all_opaque);
 }
@@ -41,8 +44,8 @@ size_t scene_casters(const loaded_scene *scene, const scene_caster_options *opti
                 .triangle_count = mesh->triangle_count,
                 .placements = mesh->placements,
                 .placement_count = mesh->placement_count,
-                // Preparing a mesh pays as soon as its copies share the work.
-                .moving = !mesh->placements && (chosen.all_moving || mesh->animated),
+                .moving = chosen.all_moving ? mesh->placement_count <= MOST_UNPREPARED_COPIES
+                                            : mesh->animated && !mesh->placements,
                 .cutout = chosen.all_opaque ? (scaphe_cutout){0} : cutout_of(mesh),
             };
         }

@@ -139,7 +139,7 @@ size_t scene_triangle_count(const loaded_scene *scene);
 
 typedef struct scene_caster_options {
     bool all_opaque; // glass casts, and cut-outs have no holes
-    bool all_moving; // prepare nothing, as suits a scene that is traced once
+    bool all_moving; // for a scene that is traced once: prepare only what has many copies
 } scene_caster_options;
 
 // Fills `casters`, which needs room for scene->mesh_count, with the meshes that cast, in order, and
