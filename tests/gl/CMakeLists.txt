@@ -7,6 +7,7 @@ target_link_libraries(scaphe_gl_host PUBLIC scaphe_gl scaphe scaphe_support
 foreach(name module volumes overlays)
   scaphe_test(gl_${name} SOURCES test_${name}.c LIBRARIES scaphe_gl_host)
 endforeach()
-foreach(name frustum frustum_cases)
+foreach(name frustum frustum_cases soft embedding)
   scaphe_test(gl_${name} SOURCES test_${name}.c tracing.c LIBRARIES scaphe_gl_host)
 endforeach()
+target_sources(test_gl_embedding PRIVATE odd_state.c)

@@ -19,6 +19,12 @@ uint8_t *copy_of_mask(const host *viewer) {
     return memcpy(must_allocate(pixel_count(viewer), 1), viewer->mask, pixel_count(viewer));
 }
 
+void round_mask(host *viewer) {
+    for (size_t pixel = 0; pixel < pixel_count(viewer); pixel++) {
+        viewer->mask[pixel] = viewer->mask[pixel] > 127 ? 255 : 0;
+    }
+}
+
 void replace_casters(host *viewer, const scaphe_gl_mesh *mesh, const scaphe_mesh *exact) {
     host_set_casters(viewer, mesh, 1);
     scaphe_scene_destroy(viewer->exact_scene);

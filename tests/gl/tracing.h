@@ -10,6 +10,9 @@ soup cluttered_scene(void);
 size_t pixel_count(const host *viewer);
 uint8_t *copy_of_mask(const host *viewer); // the caller frees it
 
+// To all or nothing, whichever is nearer.
+void round_mask(host *viewer);
+
 // Gives the module and the CPU one mesh each to cast shadows with.
 void replace_casters(host *viewer, const scaphe_gl_mesh *mesh, const scaphe_mesh *exact);
 

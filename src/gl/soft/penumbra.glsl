@@ -85,15 +85,17 @@ bool reaches(Kernel kernel, float radius, float distance) {
     return radius + kernel.texel >= distance / 2;
 }
 
-// Taps crowd towards the middle, where blockers with narrow penumbras are.
+// A quarter of the taps lie on the rim, to catch a penumbra's faint ends. The others crowd towards
+// the middle, where blockers with narrow penumbras are.
 Blockers find_blockers(Spot spot, float bound, bool wanted) {
     Kernel kernel = kernel_of(spot, bound);
-    int taps = wanted ? int(min(4 + 4 * bound / kernel.texel, MOST_SEARCH_TAPS)) : 0;
+    int taps = wanted ? int(min(6 + 4 * bound / kernel.texel, MOST_SEARCH_TAPS)) : 0;
     vec2 direction = first_direction();
     vec4 sums = vec4(0); // of each radius to the powers -2, -1, 1 and 2
     float found = 0, blocked = 0;
     for (int i = 0; i < taps; i++) {
-        float along = (i + 1.0) / taps, distance = along * (along * bound + kernel.texel);
+        float along = min((i + 1) / (0.78 * taps), 1);
+        float distance = along * (along * bound + kernel.texel);
         float radius = radius_at(kernel, direction * distance);
         float share = radius / (bound + kernel.texel), inverse = 1 / max(share, 1e-6);
         if (radius > 0 && reaches(kernel, radius, distance)) {
