@@ -36,25 +36,27 @@ add_model() {
     folder=$(basename "$source")-$(cksum <<<"$source" | cut -d ' ' -f 1)
     mkdir -p "$bundle/scenes/$folder"
     cp -L "$1" "$bundle/scenes/$folder/"
-    case ${1,,} in
-    *.obj | *.ply | *.stl | *.glb) ;;
-    *.gltf) find "$source" -maxdepth 1 -iname '*.bin' -exec cp -L -t "$bundle/scenes/$folder" {} + ;;
-    *) add_loaded "$bundle/lib" 'libassimp.so.[0-9]' ;;
-    esac
+    if [[ ${1,,} == *.gltf ]]; then
+        find "$source" -maxdepth 1 -iname '*.bin' -exec cp -L -t "$bundle/scenes/$folder" {} +
+    fi
+    if [[ ! ${1,,} =~ \.(obj|ply|stl|glb|gltf)$ ]] || grep -q KHR_draco_mesh_compression "$1"; then
+        add_loaded "$bundle/lib" 'libassimp.so.[0-9]'
+    fi
     echo "$folder/$(basename "$1")"
 }
 
 # add_views TABLE [NAME...]
 add_views() {
-    local name models rest model paths list chosen=" ${*:2} "
+    local name models rest model paths list home chosen=" ${*:2} "
     [[ -f $1 ]] || fail "there is no table $1"
+    home=$(dirname "$1")
     while IFS=$'\t' read -r name models rest || [[ $name ]]; do
         [[ $rest && $name != \#* && $models != models ]] || continue
         (($# == 1)) || [[ $chosen == *" $name "* ]] || continue
         IFS=, read -ra paths <<<"$models"
         list=
         for model in "${paths[@]}"; do
-            [[ $model == /* ]] || model=$(dirname "$1")/$model
+            [[ $model == /* ]] || model=$home/$model
             list+=,$(add_model "$model")
         done
         printf '%s\t%s\t%s\n' "$name" "${list#,}" "$rest"
@@ -76,7 +78,9 @@ add_loaded "$bundle/loaders" libEGL.so.1
 add_loaded "$bundle/loaders" libOpenGL.so.0
 if (($#)); then
     add_views "$@"
+    tar -C "$bundle" -czf "$bundle/scenes.tar.gz" scenes
 fi
+rm -r "$bundle/scenes"
 
 bytes=$(du -sb "$bundle" | cut -f 1)
 ((bytes < most_bytes)) ||

@@ -27,8 +27,11 @@ if [[ -d $nvidia_vendors && ! ${__EGL_VENDOR_LIBRARY_DIRS-} ]]; then
 fi
 
 views=()
-if [[ -f $bundle/scenes/views.tsv ]]; then
-    views=("$bundle/scenes/views.tsv")
+if [[ -f $bundle/scenes.tar.gz ]]; then
+    unpacked=$(mktemp -d) || exit
+    trap 'rm -rf "$unpacked"' EXIT
+    tar -C "$unpacked" -xzf "$bundle/scenes.tar.gz" || exit
+    views=("$unpacked/scenes/views.tsv")
 fi
 
 # measure NAME [ARGUMENT...]
