@@ -127,16 +127,15 @@ static scaphe_status draw_mask(frame_job *job, size_t layer) {
 }
 
 scaphe_status draw_masks(frame_job *job) {
-    scaphe_status status = job->on_cpu ? read_surfaces(job) : SCAPHE_OK;
+    scaphe_status status = SCAPHE_OK;
     for (size_t layer = 0; layer < job->light_count && !status; layer++) {
-        end_pass(job, PASS_SHADOWS);
         status = draw_mask(job, layer);
+        end_pass(job, PASS_SHADOWS);
         if (!status && !report_progress(job, 1)) {
             status = failure(job->error, SCAPHE_CANCELLED, "cancelled");
         }
         job->masks_done++;
     }
-    end_pass(job, PASS_SHADOWS);
     return status;
 }
 

@@ -113,6 +113,7 @@ scaphe_status renderer_create(const renderer_desc *desc, renderer **painter, sca
     }
     made->first_bounds = desc->floor_under ? *desc->floor_under : desc->scene->bounds;
     made->exposure = scene_exposure(desc->scene);
+    made->triangle_count = scene_triangle_count(desc->scene);
     made->software = gl_is_software();
     glGenBuffers(1, &made->uniforms);
     glGenVertexArrays(1, &made->no_vertices);

@@ -27,7 +27,7 @@ struct renderer {
     renderer_desc desc;
     bool software, solids_found;
     double exposure;
-    size_t frames_drawn;
+    size_t triangle_count, frames_drawn;
     scene_bounds first_bounds; // so that lamps keep their brightness while the scene moves
 
     // The scene's meshes, then the floor if there is one, and last the mirror.
@@ -120,7 +120,6 @@ scaphe_status draw_masks(frame_job *job);
 scaphe_status draw_method_overlays(frame_job *job);
 
 // On the CPU. With no casters, only what faces away is dark. A radius gives the true soft shadow.
-scaphe_status read_surfaces(frame_job *job);
 scaphe_status trace_mask(frame_job *job, const scaphe_scene *blockers, const scaphe_light *light,
                          double radius, GLuint mask);
 

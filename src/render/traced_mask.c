@@ -8,7 +8,12 @@
 enum {
     BLOCK_SIDE = 4,
     BLOCK_SIZE = BLOCK_SIDE * BLOCK_SIDE,
-    BAND_PIXELS = 1 << 22, // a large picture is traced a band at a time, which bounds memory
+
+    // A picture is traced a band at a time. Small bands stay in the cache and touch little fresh
+    // memory, but each goes through the triangles again.
+    LEAST_BAND_PIXELS = 1 << 18,
+    MOST_BAND_PIXELS = 1 << 22,
+    BAND_PIXELS_PER_TRIANGLE = 8,
 };
 
 // A block's row of pixels.
@@ -28,11 +33,11 @@ typedef struct block_row {
     size_t first_block, block_count; // among the blocks that are traced
 } block_row;
 
-// The surfaces and the mask are padded to whole blocks.
+// Rows of the picture, padded to whole blocks.
 typedef struct band {
     const view *seen;
     size_t pitch; // in pixels
-    const floats *surfaces;
+    floats *surfaces;
     uint8_t *mask;
 
     float light[4];     // from the eye; w is 0 for a sun
@@ -51,27 +56,35 @@ static size_t whole_blocks(int pixels) {
     return ((size_t)pixels + BLOCK_SIDE - 1) / BLOCK_SIDE;
 }
 
-static size_t padded_pixels(const view *seen) {
-    return whole_blocks(seen->width) * whole_blocks(seen->height) * BLOCK_SIZE;
+// Rows of pixels, as GL counts them.
+static int band_bottom(const band *work) {
+    return (int)work->first_row * BLOCK_SIDE;
 }
 
-scaphe_status read_surfaces(frame_job *job) {
-    const view *seen = &job->seen;
-    size_t pitch = whole_blocks(seen->width) * BLOCK_SIDE;
-    size_t pixels = padded_pixels(seen);
-    floats *surfaces = reserve_scratch(job, SCRATCH_PIXELS, pixels * sizeof *surfaces);
-    if (!surfaces) {
-        return SCAPHE_OUT_OF_MEMORY;
+static int band_height(const band *work, size_t row_count) {
+    int left = work->seen->height - band_bottom(work);
+    return left < (int)row_count * BLOCK_SIDE ? left : (int)row_count * BLOCK_SIDE;
+}
+
+static scaphe_status read_band(const band *work, size_t row_count, scaphe_error *error) {
+    int height = band_height(work, row_count);
+    for (size_t y = 0; y < row_count * BLOCK_SIDE; y++) {
+        size_t filled = y < (size_t)height ? (size_t)work->seen->width : 0;
+        memset(work->surfaces + y * work->pitch + filled, 0,
+               (work->pitch - filled) * sizeof(floats));
     }
-    for (size_t row = 0; row < pixels / pitch; row++) {
-        size_t filled = row < (size_t)seen->height ? (size_t)seen->width : 0;
-        memset(surfaces + row * pitch + filled, 0, (pitch - filled) * sizeof *surfaces);
-    }
-    bind_target(&job->painter->drawn, FRAMEBUFFER_SURFACES);
-    glPixelStorei(GL_PACK_ROW_LENGTH, (GLint)pitch);
-    glReadPixels(0, 0, seen->width, seen->height, GL_RGBA, GL_FLOAT, surfaces);
+    glPixelStorei(GL_PACK_ROW_LENGTH, (GLint)work->pitch);
+    glReadPixels(0, band_bottom(work), work->seen->width, height, GL_RGBA, GL_FLOAT,
+                 work->surfaces);
     glPixelStorei(GL_PACK_ROW_LENGTH, 0);
-    return check_gl("reading depths", job->error);
+    return check_gl("reading depths", error);
+}
+
+static void send_band(const band *work, size_t row_count) {
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, (GLint)work->pitch);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, band_bottom(work), work->seen->width,
+                    band_height(work, row_count), GL_RED, GL_UNSIGNED_BYTE, work->mask);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
 }
 
 // What is the same along a row of pixels: a pixel's ray is at + x * per_pixel.
@@ -145,7 +158,7 @@ static void prepare_ray_rows(const band *work, size_t row, ray_row rays[BLOCK_SI
 }
 
 static size_t first_pixel(const band *work, size_t row) {
-    return (work->first_row + row) * BLOCK_SIDE * work->pitch;
+    return row * BLOCK_SIDE * work->pitch;
 }
 
 static void find_candidates(void *user, size_t row, int worker) {
@@ -308,18 +321,22 @@ static scaphe_status trace_receivers(band_trace *trace, band *work, size_t row_c
 
 static scaphe_status trace_band(band_trace *trace, band *work, size_t row_count) {
     scaphe_tracer *tracer = trace->job->painter->desc.tracer;
+    scaphe_status status = read_band(work, row_count, trace->job->error);
+    if (status) {
+        return status;
+    }
     scaphe_parallel_for(tracer, row_count, find_candidates, work);
     size_t blocks = 0;
     for (size_t row = 0; row < row_count; row++) {
         work->rows[row].first_block = blocks;
         blocks += work->rows[row].block_count;
     }
-    scaphe_status status = SCAPHE_OK;
     if (trace->blockers && blocks > 0) {
         status = trace_receivers(trace, work, row_count, blocks * BLOCK_SIZE);
     }
     if (!status) {
         scaphe_parallel_for(tracer, row_count, write_mask, work);
+        send_band(work, row_count);
     }
     return status;
 }
@@ -338,39 +355,41 @@ static void aim_at_light(band *work, const scaphe_light *light, double radius) {
     }
 }
 
+static size_t rows_in_band(const frame_job *job, size_t columns, size_t rows) {
+    double pixels = (double)job->painter->triangle_count * BAND_PIXELS_PER_TRIANGLE;
+    pixels = fmin(fmax(pixels, LEAST_BAND_PIXELS), MOST_BAND_PIXELS);
+    size_t bands = (size_t)ceil((double)(columns * rows * BLOCK_SIZE) / pixels);
+    return (rows + bands - 1) / bands;
+}
+
 scaphe_status trace_mask(frame_job *job, const scaphe_scene *blockers, const scaphe_light *light,
                          double radius, GLuint mask) {
-    const view *seen = &job->seen;
-    size_t columns = whole_blocks(seen->width);
-    size_t rows = whole_blocks(seen->height);
-    size_t band_rows = BAND_PIXELS / BLOCK_SIZE / columns;
+    size_t columns = whole_blocks(job->seen.width);
+    size_t rows = whole_blocks(job->seen.height);
+    size_t band_rows = rows_in_band(job, columns, rows);
+    size_t blocks = band_rows * columns;
     band work = {
-        .seen = seen,
+        .seen = &job->seen,
         .pitch = columns * BLOCK_SIDE,
-        .surfaces = job->painter->scratches[SCRATCH_PIXELS].memory,
-        .mask = reserve_scratch(job, SCRATCH_MASK, padded_pixels(seen)),
+        .surfaces = reserve_scratch(job, SCRATCH_PIXELS, blocks * BLOCK_SIZE * sizeof(floats)),
+        .mask = reserve_scratch(job, SCRATCH_MASK, blocks * BLOCK_SIZE),
         .rows = reserve_scratch(job, SCRATCH_BLOCKS,
-                                rows * (sizeof(block_row) + columns * sizeof(uint16_t))),
+                                band_rows * sizeof(block_row) + blocks * sizeof(uint16_t)),
     };
-    if (!work.mask || !work.rows) {
+    if (!work.surfaces || !work.mask || !work.rows) {
         return SCAPHE_OUT_OF_MEMORY;
     }
-    work.candidates = (uint16_t *)(work.rows + rows);
+    work.candidates = (uint16_t *)(work.rows + band_rows);
     aim_at_light(&work, light, radius);
+    bind_target(&job->painter->drawn, FRAMEBUFFER_SURFACES);
+    glBindTexture(GL_TEXTURE_2D, mask);
     band_trace trace = {job, blockers, light, radius};
-    for (; work.first_row < rows; work.first_row += band_rows) {
+    scaphe_status status = SCAPHE_OK;
+    for (; work.first_row < rows && !status; work.first_row += band_rows) {
         size_t count = rows - work.first_row < band_rows ? rows - work.first_row : band_rows;
         trace.share = (double)count / (double)rows;
-        scaphe_status status = trace_band(&trace, &work, count);
-        if (status) {
-            return status;
-        }
+        status = trace_band(&trace, &work, count);
         trace.done += trace.share;
     }
-    glBindTexture(GL_TEXTURE_2D, mask);
-    glPixelStorei(GL_UNPACK_ROW_LENGTH, (GLint)work.pitch);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, seen->width, seen->height, GL_RED, GL_UNSIGNED_BYTE,
-                    work.mask);
-    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
-    return SCAPHE_OK;
+    return status;
 }
