@@ -121,38 +121,22 @@ class Scene:
         *,
         point_lights: ArrayLike | None = None,
         normals: ArrayLike | None = None,
+        packed: bool = False,
         rounded_to: float = 0.0,
         progress: Progress | None = None,
-    ) -> NDArray[np.bool_]:
-        """A row for each point and a column for each light: whether that light reaches it."""
-        lights = _lights(suns, point_lights)
-        bits = self.packed_matrix(
-            points,
-            suns,
-            point_lights=point_lights,
-            normals=normals,
-            rounded_to=rounded_to,
-            progress=progress,
-        )
-        return np.unpackbits(bits, axis=1, count=len(lights), bitorder="little").view(np.bool_)
+    ) -> NDArray[Any]:
+        """A row of bools for each point: whether each light reaches it.
 
-    def packed_matrix(
-        self,
-        points: ArrayLike,
-        suns: ArrayLike | None = None,
-        *,
-        point_lights: ArrayLike | None = None,
-        normals: ArrayLike | None = None,
-        rounded_to: float = 0.0,
-        progress: Progress | None = None,
-    ) -> NDArray[np.uint8]:
-        """`matrix` with eight lights to a byte, the first in the lowest bit."""
+        `packed` gives bytes of eight lights each, with the first light in the lowest bit.
+        """
         lights = _lights(suns, point_lights)
         receivers = _receivers(points, normals, rounded_to)
         bits = np.empty((len(receivers[0]), (len(lights) + 7) // 8), np.uint8)
         batch = (suns is None, lights, len(lights), None, False, None, bits, progress)
         self._call(_native.trace_batch, receivers, *batch)
-        return bits
+        if packed:
+            return bits
+        return np.unpackbits(bits, axis=1, count=len(lights), bitorder="little").view(np.bool_)
 
     def sun_hours(
         self,

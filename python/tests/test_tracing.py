@@ -75,7 +75,7 @@ def test_sums_and_matrices_agree_with_geometry(awning: scaphe.Scene) -> None:
     expected = reached(points, suns)
     assert np.array_equal(awning.matrix(points, suns), expected)
     packed = np.packbits(expected, axis=1, bitorder="little")
-    assert np.array_equal(awning.packed_matrix(points, suns), packed)
+    assert np.array_equal(awning.matrix(points, suns, packed=True), packed)
     assert np.array_equal(awning.sums(points, suns), expected.sum(axis=1))
     assert awning.sums(points, suns, weights) == pytest.approx(expected @ weights)
     normals = np.broadcast_to(UP, points.shape)

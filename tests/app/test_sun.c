@@ -181,6 +181,16 @@ static void fractions_have_a_row_for_each_step_in_local_time(void **state) {
     free(text);
 }
 
+static void the_grids_table_serves_as_points_and_gives_the_same_hours(void **state) {
+    (void)state;
+    write_house(&(house_style){{528980.85, 5300126.1}, 31, " %.17g"});
+    run_scaphe("sun house.obj " EQUINOX " --grid 0.7 -o grid.csv");
+    run_scaphe("sun house.obj " EQUINOX " --points grid.csv -o out.csv");
+    column first = read_column("grid.csv", 8), again = read_column("out.csv", 0);
+    assert_true(first.count > 300 && again.count == first.count);
+    assert_memory_equal(first.values, again.values, sizeof first.values);
+}
+
 static void a_ply_holds_the_model_in_the_scales_colours(void **state) {
     (void)state;
     write_text_file("ground.obj", "v 500000.001 5000000 0\nv 500004 5000000 0\nv 500001 5000002 0\n"
@@ -327,6 +337,7 @@ int main(void) {
         cmocka_unit_test(open_ground_has_a_whole_polar_day_whichever_way_it_is_wound),
         cmocka_unit_test(points_get_their_hours_in_order_and_north_turns_the_model),
         cmocka_unit_test(fractions_have_a_row_for_each_step_in_local_time),
+        cmocka_unit_test(the_grids_table_serves_as_points_and_gives_the_same_hours),
         cmocka_unit_test(a_ply_holds_the_model_in_the_scales_colours),
         cmocka_unit_test(a_heat_map_has_the_colours_of_its_legend),
         cmocka_unit_test(a_cell_whose_sensor_is_indoors_shows_the_sun_on_its_open_part),
