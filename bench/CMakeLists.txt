@@ -1,14 +1,9 @@
 add_subdirectory(readers)
 pkg_check_modules(BENCH_PACKAGES REQUIRED IMPORTED_TARGET jansson libpng)
 
-# The command's option parser and output files, without its renderer.
-set(borrowed command.c help.c output.c values.c)
-list(TRANSFORM borrowed PREPEND ${PROJECT_SOURCE_DIR}/src/app/)
-add_library(scaphe_bench_common STATIC common/give_up.c common/report.c common/view_table.c
-                                       ${borrowed})
-target_compile_definitions(scaphe_bench_common PUBLIC _GNU_SOURCE)
+add_library(scaphe_bench_common STATIC common/give_up.c common/report.c common/view_table.c)
 target_include_directories(scaphe_bench_common PUBLIC .)
-target_link_libraries(scaphe_bench_common PUBLIC scaphe_scene scaphe scaphe_support
+target_link_libraries(scaphe_bench_common PUBLIC scaphe_app_frame scaphe_scene scaphe scaphe_support
                                                  PkgConfig::BENCH_PACKAGES)
 
 add_subdirectory(gl)
@@ -23,3 +18,8 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(scaphe-bench ${sources})
 target_compile_options(scaphe-bench PRIVATE -fopenmp-simd)
 target_link_libraries(scaphe-bench PRIVATE scaphe_bench_common embree)
+
+if(SCAPHE_BUILD_TESTS)
+  add_test(NAME bench COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:scaphe-bench>
+           -P ${PROJECT_SOURCE_DIR}/tests/bench/CheckAnswers.cmake)
+endif()

@@ -22,12 +22,14 @@ typedef float quad __attribute__((vector_size(16)));
 #include SIMD_HEADER
 
 // Data comes in rows of 16 lanes on every instruction set. This walks a row a register at a time.
+// NOLINTBEGIN(bugprone-macro-parentheses): these declare the name that they are given
 #define FOR_EACH_PART(lane) _Pragma("GCC unroll 4") for (int lane = 0; (lane) < 16; (lane) += WIDTH)
 
 #define FOR_EACH_BIT(bit, bits)                                                                    \
     for (unsigned bit##_left = (bits), bit = 0;                                                    \
          bit##_left && ((bit) = (unsigned)__builtin_ctz(bit##_left), 1);                           \
          bit##_left &= bit##_left - 1)
+// NOLINTEND(bugprone-macro-parentheses)
 
 typedef int32_t wide_bits __attribute__((vector_size(sizeof(wide))));
 typedef int64_t precise_bits __attribute__((vector_size(sizeof(precise))));
