@@ -88,7 +88,7 @@ scaphe_status viewer_open(viewer *shown, path_list models, scaphe_error *error) 
     }
     viewer_close(shown);
     *shown = next;
-    stage *set = shown->set;
+    stage *set = next.set;
     set->frame.overlays |= SHOW_LIGHTS;
     shown->animation_time = fmin(set->settings.animation_time, set->scene.duration);
     shown->lamp_distance = 2 * viewer_radius(shown);

@@ -81,9 +81,9 @@ static bool read_triangles(scaphe_gl *gl, const caster_batch *batch, mesh_topolo
     mesh->positions = read_back(gl, &batch->positions, mesh->vertex_count, 16);
     uint32_t *first = mesh->positions ? weld(gl, mesh) : NULL;
     uint32_t *indices = first ? read_back(gl, &batch->indices, mesh->triangle_count, 12) : NULL;
-    if (indices && gl_check(gl)) {
-        mesh->triangles = gl_allocate(gl, mesh->triangle_count, sizeof *mesh->triangles);
-    }
+    mesh->triangles = indices && gl_check(gl)
+                          ? gl_allocate(gl, mesh->triangle_count, sizeof *mesh->triangles)
+                          : NULL;
     for (size_t i = 0; mesh->triangles && i < 3 * mesh->triangle_count; i++) {
         mesh->triangles[i / 3].corners[i % 3] = first[indices[i]];
     }
