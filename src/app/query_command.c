@@ -1,8 +1,7 @@
 // scaphe query: whether light reaches each point of a file.
-#include "app/light_options.h"
 #include "app/models.h"
 #include "app/output.h"
-#include "app/place_options.h"
+#include "app/stage.h"
 #include "scene/array.h"
 #include "scene/points.h"
 
@@ -10,13 +9,9 @@
 #include <string.h>
 
 typedef struct query_settings {
-    const char *points_path, *output_path, *animation;
+    const char *points_path, *output_path;
     optional_number rounded_to;
-    double animation_time;
-    bool all_opaque;
-    light_list lights;
-    moment_options moment;
-    scaphe_up up;
+    stage_settings stage; // its lights and what the scene holds
 } query_settings;
 
 typedef struct query {
@@ -32,7 +27,7 @@ static scaphe_status check_query(const void *given, path_list models, scaphe_err
     const char *lack = !models.count            ? "a model"
                        : !settings->points_path ? "--points FILE"
                        : !settings->output_path ? "-o OUT.csv or -o OUT.npy"
-                       : !settings->lights.count && !moment_given(&settings->moment)
+                       : !settings->stage.lights.count && !moment_given(&settings->stage.moment)
                            ? "a light, such as --sun X,Y,Z"
                            : NULL;
     if (lack) {
@@ -46,23 +41,24 @@ static scaphe_status check_query(const void *given, path_list models, scaphe_err
     if (settings->rounded_to.value < 0) {
         return failure(error, SCAPHE_BAD_ARGUMENT, "--rounded-to cannot be negative");
     }
-    if (settings->lights.count && moment_given(&settings->moment)) {
+    if (settings->stage.lights.count && moment_given(&settings->stage.moment)) {
         return failure(error, SCAPHE_BAD_ARGUMENT, "give either lights or a place and a time");
     }
-    scaphe_status status = check_moment(&settings->moment, error);
+    scaphe_status status = check_moment(&settings->stage.moment, error);
     return status ? status : check_output_is_no_input(path, models, settings->points_path, error);
 }
 
 static scaphe_status load_casters(query *job, const query_settings *settings, path_list models,
                                   scaphe_error *error) {
     loaded_scene scene;
-    scene_options options = {job->tracer, .shadows_only = true, .animation = settings->animation};
+    scene_options options = {job->tracer, .shadows_only = true,
+                             .animation = settings->stage.animation};
     scaphe_status status = load_models(models, &options, &scene, error);
-    if (!status && settings->animation_time) {
-        status = scene_pose(&scene, settings->animation_time, error);
+    if (!status && settings->stage.animation_time) {
+        status = scene_pose(&scene, settings->stage.animation_time, error);
     }
     if (!status) {
-        scene_caster_options choice = {settings->all_opaque, .all_moving = true};
+        scene_caster_options choice = {settings->stage.all_opaque, .all_moving = true};
         status = scene_create_traceable(job->tracer, &scene, &choice, &job->casters, error);
     }
     scaphe_receivers *receivers = &job->points.receivers;
@@ -124,17 +120,18 @@ static void write_answers(const query *job) {
 
 static scaphe_status answer(query *job, query_settings *settings, path_list models,
                             scaphe_error *error) {
-    if (moment_given(&settings->moment)) {
-        settings->lights.count = 1;
-        if (moment_sun(&settings->moment, settings->up, settings->lights.lights[0].direction,
-                       error)) {
+    if (moment_given(&settings->stage.moment)) {
+        settings->stage.lights.count = 1;
+        if (moment_sun(&settings->stage.moment, settings->stage.up,
+                       settings->stage.lights.lights[0].direction, error)) {
             return error->status;
         }
     }
     if (output_open(&job->result, settings->output_path, error) ||
         scaphe_tracer_create(NULL, &job->tracer, error) ||
         points_load(settings->points_path, job->tracer, &job->points, error) ||
-        load_casters(job, settings, models, error) || trace_lights(job, &settings->lights, error)) {
+        load_casters(job, settings, models, error) ||
+        trace_lights(job, &settings->stage.lights, error)) {
         return error->status;
     }
     write_answers(job);
@@ -165,16 +162,6 @@ static const option_spec file_options[] = {
     {0},
 };
 
-static const option_spec caster_options[] = {
-    {"opaque", NULL, "Glass casts shadows, and cut-outs have no holes.", parse_flag,
-     offsetof(query_settings, all_opaque)},
-    {"animation", "NAME", "Which animation, by name or number from 0 (default the first).",
-     parse_text, offsetof(query_settings, animation)},
-    {"time", "SECONDS", "The moment of the animation (default 0).", parse_number,
-     offsetof(query_settings, animation_time)},
-    {0},
-};
-
 const command query_command = {
     .name = "query",
     .summary = "Say whether light reaches each of a list of points",
@@ -186,10 +173,10 @@ const command query_command = {
     .examples = "  scaphe query house.obj --points sensors.csv --sun=-0.3,1,0.2 -o lit.csv\n"
                 "  scaphe query room.glb --points grid.npy --point-light 0,2.4,0 -o lit.npy\n",
     .groups = {{"Files", file_options},
-               {"Lights (these may repeat)", light_options, offsetof(query_settings, lights)},
-               MOMENT_GROUPS(offsetof(query_settings, moment)),
-               {NULL, up_options, offsetof(query_settings, up)},
-               {"Scene", caster_options}},
+               {"Lights (these may repeat)", light_options, offsetof(query_settings, stage.lights)},
+               MOMENT_GROUPS(offsetof(query_settings, stage.moment)),
+               {NULL, up_options, offsetof(query_settings, stage.up)},
+               {"Scene", content_options, offsetof(query_settings, stage)}},
     .settings_size = sizeof(query_settings),
     .check = check_query,
     .run = run_query,

@@ -58,6 +58,7 @@ extern const option_spec camera_options[]; // camera_choice
 // The rest are for a stage_settings.
 extern const option_spec radius_options[];
 extern const option_spec scene_setting_options[];
+extern const option_spec content_options[]; // --opaque, --animation and --time
 extern const option_spec method_options[];  // --method and --show
 extern const option_spec drawing_options[]; // --device, --raster and --aa
 
@@ -71,6 +72,7 @@ extern const option_spec drawing_options[]; // --device, --raster and --aa
     {NULL, radius_options, (offset)},                                                              \
     MOMENT_GROUPS((offset) + offsetof(stage_settings, moment)),                                    \
     {"Scene", scene_setting_options, (offset)},                                                    \
+    {NULL, content_options, (offset)},                                                             \
     {"Shadows and drawing", drawing_options, (offset)}
 // clang-format on
 

@@ -100,6 +100,10 @@ const option_spec scene_setting_options[] = {
     {"mirror-corners", "X,Y,Z,X,Y,Z,X,Y,Z",
      "Adds a mirror by its bottom left, bottom right and top left corners, seen from its front.",
      parse_mirror_corners, offsetof(stage_settings, mirror)},
+    {0},
+};
+
+const option_spec content_options[] = {
     {"opaque", NULL, "Makes glass solid, and fills the holes in cut-outs.", parse_flag,
      offsetof(stage_settings, all_opaque)},
     {"animation", "NAME", "Which to play, by name or by number from 0 (default: the first).",

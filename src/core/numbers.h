@@ -12,6 +12,14 @@ static inline float max_float(float a, float b) {
     return a > b ? a : b;
 }
 
+static inline double min_double(double a, double b) {
+    return a < b ? a : b;
+}
+
+static inline double max_double(double a, double b) {
+    return a > b ? a : b;
+}
+
 static inline size_t min_size(size_t a, size_t b) {
     return a < b ? a : b;
 }

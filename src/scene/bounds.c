@@ -18,8 +18,8 @@ static void widen_by_points(scene_bounds *bounds, const double *points, size_t c
             vec3d_store(point, place_point(placement, vec3d_load(point)));
         }
         for (int axis = 0; axis < 3; axis++) {
-            box.low[axis] = smaller(box.low[axis], point[axis]);
-            box.high[axis] = larger(box.high[axis], point[axis]);
+            box.low[axis] = min_double(box.low[axis], point[axis]);
+            box.high[axis] = max_double(box.high[axis], point[axis]);
         }
     }
     *bounds = box;

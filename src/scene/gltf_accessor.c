@@ -112,7 +112,7 @@ static void convert(const gltf_accessor *accessor, const char *from, size_t coun
     for (size_t i = 0; (as_floats || type != SCALAR_UINT16) && i < count; i++) {
         double value = load_scalar(from + i * scalar_size(type), type, false);
         if (as_floats) {
-            ((float *)numbers)[i] = (float)(unit > 1 ? larger(value / unit, -1) : value);
+            ((float *)numbers)[i] = (float)(unit > 1 ? max_double(value / unit, -1) : value);
         } else {
             ((uint32_t *)numbers)[i] =
                 value >= 0 && value < UINT32_MAX ? (uint32_t)value : UINT32_MAX;

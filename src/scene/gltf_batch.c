@@ -184,7 +184,7 @@ span gltf_write_batch(const gltf_primitive *primitives, size_t count) {
         to = write_header(to, "glTF", &(uint32_t){2});
         to = mempcpy(to, &(uint32_t){(uint32_t)size}, 4);
         to = write_header(to, &(uint32_t){(uint32_t)padded(length)}, "JSON");
-        memcpy(memset(to, ' ', padded(length)), json, length);
+        memset(mempcpy(to, json, length), ' ', padded(length) - length);
         to = write_header(to + padded(length), &(uint32_t){(uint32_t)data_size}, "BIN");
     }
     for (size_t i = 0; file && i < count; i++) {

@@ -130,7 +130,7 @@ gltf_material gltf_read_material(gltf_document *document, const json_t *json, gl
         material->cutout_texture =
             read_texture(document, panes, TEXTURE_CLEARNESS, images, &result);
     } else if (cutoff > 0) {
-        material->cutoff = (float)larger(cutoff / alpha, 1e-6);
+        material->cutoff = (float)max_double(cutoff / alpha, 1e-6);
         material->cutout_texture = read_texture(document, picture, TEXTURE_PLAIN, images, &result);
     }
     return result;

@@ -165,7 +165,7 @@ static void read_keys(gltf_document *document, const json_t *sampler, rig_channe
         if (i && channel->times[i] < channel->times[i - 1]) {
             gltf_fail(document, "an animation's times run backwards");
         }
-        scene->duration = larger(scene->duration, channel->times[i]);
+        scene->duration = max_double(scene->duration, channel->times[i]);
     }
 }
 
@@ -268,15 +268,16 @@ static void read_light(gltf_document *document, scene_rig *rig, size_t node, con
     for (int i = 0; i < 3; i++) {
         light->colour[i] = unit_share(colour[i]);
     }
-    light->intensity = finite_float(larger(gltf_number(document, json, "intensity", 1), 0));
+    light->intensity = finite_float(max_double(gltf_number(document, json, "intensity", 1), 0));
     const char *type = gltf_text(document, json, "type");
     if (!strcmp(type, "spot")) {
         const json_t *spot = gltf_member(document, json, "spot", JSON_OBJECT);
         double outer =
             DEGREES_PER_RADIAN * gltf_number(document, spot, "outerConeAngle", FULL_TURN / 8);
         double inner = DEGREES_PER_RADIAN * gltf_number(document, spot, "innerConeAngle", 0);
-        light->light = (scaphe_light){SCAPHE_SPOT, .cone_angle = smaller(larger(outer, 1e-3), 180)};
-        light->inner_cone_angle = smaller(larger(inner, 0), light->light.cone_angle);
+        light->light =
+            (scaphe_light){SCAPHE_SPOT, .cone_angle = min_double(max_double(outer, 1e-3), 180)};
+        light->inner_cone_angle = min_double(max_double(inner, 0), light->light.cone_angle);
     } else if (!strcmp(type, "point")) {
         light->light.kind = SCAPHE_POINT;
     } else if (strcmp(type, "directional") != 0) {

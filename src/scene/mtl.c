@@ -70,7 +70,7 @@ static scaphe_status parse_value(const input *file, const char *text, double *va
     if (!end || !(ends_word(*end) || *end == '#')) {
         return expected(file, text, "a number");
     }
-    *value = larger(number.value, 0);
+    *value = max_double(number.value, 0);
     return SCAPHE_OK;
 }
 
@@ -85,7 +85,7 @@ static scaphe_status parse_property(const input *file, span keyword, mtl_entry *
     } else if (span_is(keyword, "Ke")) {
         parse_colour(text, 1, material->emission);
     } else if (span_is(keyword, "Ns") && next_decimal(&text, &number)) {
-        material->roughness = unit_share(pow(2 / (larger(number.value, 0) + 2), 0.25));
+        material->roughness = unit_share(pow(2 / (max_double(number.value, 0) + 2), 0.25));
     } else if (span_is(keyword, "Pr") && next_decimal(&text, &number)) {
         material->roughness = unit_share(number.value);
     } else if (span_is(keyword, "illum") && next_decimal(&text, &number)) {

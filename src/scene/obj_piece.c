@@ -58,8 +58,8 @@ static const char *store_colour(obj_piece *piece, const char *text, const decima
     obj_colour *colour = (obj_colour *)piece->colours.items + piece->counts[POSITION] - 1;
     colour->given = 1;
     for (int i = 0; i < 3; i++) {
-        colour->rgb[i] = (float)smaller(larger(rgb[i].value, 0), 255);
-        piece->brightest = (float)larger(piece->brightest, colour->rgb[i]);
+        colour->rgb[i] = (float)min_double(max_double(rgb[i].value, 0), 255);
+        piece->brightest = (float)max_double(piece->brightest, colour->rgb[i]);
     }
     return text;
 }

@@ -61,7 +61,8 @@ static void flatten(const double *positions, const uint32_t *vertices, uint32_t 
     double reach = 1e-200;
     for (uint32_t i = 1; i < count; i++) {
         const double *position = positions + 3 * (size_t)vertices[i];
-        reach = larger(reach, larger(fabs(position[x] - first[x]), fabs(position[y] - first[y])));
+        reach = max_double(reach,
+                           max_double(fabs(position[x] - first[x]), fabs(position[y] - first[y])));
     }
     double scale = GRID_REACH / reach;
     for (uint32_t i = 0; i < count; i++) {

@@ -74,7 +74,7 @@ static void play_channel(const rig_channel *channel, double time) {
     size_t key = find_key(channel, time), next = key + (key + 1 < channel->key_count);
     double length = (double)channel->times[next] - channel->times[key];
     double t = length > 0 ? (time - channel->times[key]) / length : 0;
-    t = channel->interpolation == KEYS_STEP ? 0 : larger(t, 0);
+    t = channel->interpolation == KEYS_STEP ? 0 : max_double(t, 0);
     size_t width = channel->width;
     if (channel->interpolation == KEYS_CUBIC) {
         const float *a = channel->values + 3 * width * key, *b = channel->values + 3 * width * next;
@@ -230,7 +230,7 @@ bool use_is_mirrored(const scene_rig *rig, const rig_use *use) {
 }
 
 scaphe_status scene_pose(loaded_scene *scene, double time, scaphe_error *error) {
-    time = smaller(larger(time, 0), scene->duration);
+    time = min_double(max_double(time, 0), scene->duration);
     for (scene_rig *rig = scene->rigs; rig; rig = rig->next) {
         bool sound = pose_nodes(rig, time, scene);
         for (size_t i = 0; sound && i < rig->bindings.count; i++) {

@@ -78,7 +78,7 @@ scaphe_status check_limits(const loader *load, size_t vertex_count, size_t trian
 
 void note_rounding(loader *load, const digit_tally *tally) {
     load->scene->rounded_to =
-        larger(load->scene->rounded_to, tally_step(tally, COARSEST_MODEL_PLACE));
+        max_double(load->scene->rounded_to, tally_step(tally, COARSEST_MODEL_PLACE));
 }
 
 float linear_from_srgb(double value) {

@@ -189,7 +189,7 @@ static scaphe_status parse_solid(stl_text *text, span *name) {
 
 static scaphe_status read_solids(loader *load, stl_text *text) {
     for (size_t total = 0; text->at < load->file.end;) {
-        span name;
+        span name = {0};
         RETURN_IF_FAILED(parse_solid(text, &name));
         size_t count = text->positions.count / 3;
         if (count && (load->options.split_objects || text->at >= load->file.end)) {
@@ -212,8 +212,7 @@ scaphe_status read_stl(loader *load) {
     }
     RETURN_IF_FAILED(input_decode_text(file));
     stl_text text = {file, file->begin};
-    bool has_zeros =
-        strnlen(file->begin, HEADER_SIZE) < smaller(HEADER_SIZE, (double)input_size(file));
+    bool has_zeros = strnlen(file->begin, HEADER_SIZE) < min_size(HEADER_SIZE, input_size(file));
     if (has_zeros || !take_word(&text, "solid")) {
         return read_binary(load, count);
     }

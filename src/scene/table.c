@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-// A sample of each piece's rows shows how the file prints numbers.
+// A piece's first rows show how the file prints numbers, unless all of theirs are short.
 enum { TALLIED_ROWS = 256 };
 
 typedef struct table_piece {
@@ -54,7 +54,7 @@ static void note_mark(table_piece *piece, span field, const decimal *number) {
 
 // Plain numbers with the marks already seen. Returns NULL for any other row.
 static inline const char *read_plain_row(const table_job *job, const char *at, char separator,
-                                         char point, double *row) {
+                                         char point, double *row, digit_tally *tally) {
     for (size_t column = 0, count = job->pick_count;; at++) {
         decimal number;
         at = read_marked_decimal(*at == ' ' || separator == ' ' ? skip_blanks(at) : at, point,
@@ -62,7 +62,11 @@ static inline const char *read_plain_row(const table_job *job, const char *at, c
         if (!at || !is_coordinate(number.value)) {
             return NULL;
         }
-        row[job->slots[column]] = number.value;
+        int slot = job->slots[column];
+        row[slot] = number.value;
+        if (!tally->has_five_digits && slot < 3) {
+            tally_digits(tally, &number, slot);
+        }
         if (++column == count) {
             return is_line_end(*at) ? at : NULL;
         }
@@ -108,7 +112,7 @@ static const char *read_any_row(const table_job *job, table_piece *piece, const 
         if (!is_coordinate(number.value)) {
             return fault(piece, TOO_LARGE, field);
         }
-        if (slot < 3 && piece->row_count < TALLIED_ROWS) {
+        if (slot < 3 && (piece->row_count < TALLIED_ROWS || !piece->tally.has_five_digits)) {
             tally_digits(&piece->tally, &number, slot);
         }
         note_mark(piece, field, &number);
@@ -130,8 +134,9 @@ static void read_piece(void *user, size_t index, int worker) {
         bool settled =
             job->all_picked && piece.row_count >= TALLIED_ROWS &&
             (point == ',' ? job->rows->separator != ',' : piece.with_point.begin != NULL);
-        for (const char *end; settled && at < piece.text.end &&
-                              (end = read_plain_row(job, at, job->rows->separator, point, row));) {
+        for (const char *end;
+             settled && at < piece.text.end &&
+             (end = read_plain_row(job, at, job->rows->separator, point, row, &piece.tally));) {
             piece.row_count++;
             row += job->pick_count;
             at = *end ? end + 1 + (end[1] == '\n') : end;

@@ -2,16 +2,8 @@
 #ifndef SCAPHE_SCENE_VECTOR_H
 #define SCAPHE_SCENE_VECTOR_H
 
+#include "core/numbers.h"
 #include "core/vec3.h"
-
-// Unlike fmin and fmax, these are one instruction.
-static inline double smaller(double a, double b) {
-    return a < b ? a : b;
-}
-
-static inline double larger(double a, double b) {
-    return a > b ? a : b;
-}
 
 static inline bool is_coordinate(double value) {
     return fabs(value) <= SCAPHE_MAX_COORDINATE;
@@ -40,7 +32,7 @@ static inline void store_flipped_uv(const double given[2], float uv[2]) {
 
 // Holds a value between 0 and 1, and turns NaN into 0.
 static inline float unit_share(double value) {
-    return value > 0 ? (float)smaller(value, 1) : 0;
+    return value > 0 ? (float)min_double(value, 1) : 0;
 }
 
 static inline vec3d place_direction(const scaphe_placement *placement, vec3d direction) {

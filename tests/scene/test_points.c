@@ -1,5 +1,6 @@
 #include "checks.h"
 
+#include "scene/binary.h"
 #include "scene/points.h"
 #include "support/random.h"
 
@@ -56,8 +57,7 @@ static void tables_read_however_they_are_saved(void **state) {
         "name\tx\ty\tz\nleft desk\t1.5\t-2\t0.25\ndoor\t4\t5\t6\n",
         "//X Y Z R G B\n2\n1.5 -2 0.25 255 0 0\n4 5 6 0 0 0\n",
         "z [m] y [m] x [m]\n0.25 -2 1.5\n6 5 4\n",
-        "Taken on 2026-05-01\n1,5;\xE2\x88\x92"
-        "2;0,25\n4;5;6\n",
+        "Taken on 2026-05-01\n1,5;\u22122;0,25\n4;5;6\n",
         "{1.5, -2, 0.25}\n{4, 5, 6}\n",
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
@@ -156,6 +156,8 @@ static void only_digits_that_look_rounded_count_as_rounded(void **state) {
         assert_near(step_of(write_text("points.csv", exact[i])), 0, 0);
     }
     assert_near(step_of(write_text("points.csv", "100 0.123457 0.5\n")), 1e-6, 1e-20);
+    run_shell("yes 1.5,2,0 | head -n 1000 >late.csv; echo 0.123457,2,0 >>late.csv");
+    assert_near(step_of("late.csv"), 1e-6, 1e-20);
     static const struct {
         const char *form;
         double step;
@@ -181,8 +183,8 @@ static void arrays_read_in_any_order_of_axes(void **state) {
     static const double by_column[] = {1.5, 4, -2, 5, 0.25, 6};
     static const float narrow[] = {1.5F, 4, -2, 5, 0.25F, 6};
     uint8_t swapped[sizeof two_points];
-    for (size_t i = 0; i < sizeof swapped; i++) {
-        swapped[i] = ((const uint8_t *)two_points)[i ^ 7];
+    for (size_t i = 0; i < COUNT_OF(two_points); i++) {
+        memcpy(swapped + 8 * i, &(uint64_t){load_uint64(two_points + i, true)}, 8);
     }
     assert_two_points(write_array("a.npy", HEADER("<f8", "False", "(2, 3)"), two_points, 48));
     assert_two_points(write_array("a.npy", HEADER("<f8", "True", "(3, 2)"), two_points, 48));
