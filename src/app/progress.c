@@ -20,7 +20,7 @@ scaphe_progress progress_start(progress_bar *bar, const char *label) {
 
 void progress_update(progress_bar *bar, double done) {
     double now = clock_milliseconds();
-    if (now < bar->next_draw_ms || done <= 0 || done > 1) {
+    if (now < bar->next_draw_ms || done <= 0 || done >= 1) {
         return;
     }
     double seconds_left = (now - bar->start_ms) * 1e-3 * (1 - done) / done;

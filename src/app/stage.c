@@ -4,6 +4,7 @@
 #include "core/vec3.h"
 #include "render/demo.h"
 #include "render/framing.h"
+#include "scene/bounds.h"
 
 #include <string.h>
 
@@ -13,13 +14,6 @@ enum { DEFAULT_WIDTH = 1920, DEFAULT_HEIGHT = 1080, BOUNDED_POSES = 8 };
 #define PLACED_FOV 50.0
 #define LARGEST_SUN 45.0 // angular radius
 
-static void widen(scene_bounds *bounds, const double point[3]) {
-    for (int axis = 0; axis < 3; axis++) {
-        bounds->low[axis] = fmin(bounds->low[axis], point[axis]);
-        bounds->high[axis] = fmax(bounds->high[axis], point[axis]);
-    }
-}
-
 // The floor and the camera stay where they are throughout an animation.
 static scaphe_status find_bounds(stage *set, scaphe_error *error) {
     loaded_scene *scene = &set->scene;
@@ -27,8 +21,8 @@ static scaphe_status find_bounds(stage *set, scaphe_error *error) {
     scaphe_status status = SCAPHE_OK;
     for (int i = 1; i <= BOUNDED_POSES && scene->duration > 0 && !status; i++) {
         status = scene_pose(scene, scene->duration * i / BOUNDED_POSES, error);
-        widen(&set->bounds, scene->bounds.low);
-        widen(&set->bounds, scene->bounds.high);
+        widen_by_point(&set->bounds, scene->bounds.low);
+        widen_by_point(&set->bounds, scene->bounds.high);
     }
     return status;
 }
@@ -124,7 +118,7 @@ static scaphe_status place_camera(stage *set, bool demo, scaphe_error *error) {
             vec3d_add(vec3d_load(frame->mirror.across), vec3d_load(frame->mirror.upward));
         double corner[3];
         vec3d_store(corner, vec3d_along(vec3d_load(frame->mirror.corner), diagonal, i));
-        widen(&framed, corner);
+        widen_by_point(&framed, corner);
     }
     scaphe_status status = find_file_camera(choice, &set->scene, &set->file_camera, error);
     if (!status) {
@@ -190,7 +184,7 @@ static scaphe_status take_given_lights(stage *set, scaphe_error *error) {
     for (size_t i = 0; i < frame->light_count && frame->light_count > 1; i++) {
         vec3d_store_floats(
             frame->lights[i].colour,
-            vec3d_scale((vec3d){1, 0.96, 0.9}, pow((double)frame->light_count, -0.7)));
+            vec3d_scale((vec3d){1, 0.96, 0.9}, pow((double)frame->light_count, -0.85)));
     }
     return SCAPHE_OK;
 }

@@ -1,6 +1,7 @@
 #include "render/framing.h"
 
 #include "render/view.h"
+#include "scene/bounds.h"
 
 enum { MOST_FRAMED_VERTICES = 20000 }; // of each mesh
 
@@ -47,23 +48,20 @@ static void hold_box(view_fit *fit, const scene_bounds *box) {
     }
 }
 
-// Vertices frame a scene more closely than its box does, but only in one place and pose.
+// Vertices frame a scene more closely than its box does, where those that stand still span the box.
 static void hold_scene(view_fit *fit, const loaded_scene *scene, const scene_bounds *bounds) {
-    bool by_vertices = scene->duration == 0;
-    for (size_t i = 0; i < scene->mesh_count; i++) {
-        by_vertices &= !scene->meshes[i].placements;
-    }
-    if (!by_vertices ||
-        vec3d_length(half_size_of(bounds)) > vec3d_length(half_size_of(&scene->bounds))) {
-        hold_box(fit, bounds);
-        return;
-    }
-    for (size_t i = 0; i < scene->mesh_count; i++) {
-        const scene_mesh *mesh = &scene->meshes[i];
-        size_t corners = 3 * mesh->triangle_count;
+    scene_bounds held = empty_bounds();
+    for (const scene_mesh *mesh = scene->meshes; mesh < scene->meshes + scene->mesh_count; mesh++) {
+        size_t corners = mesh->placements || mesh->animated ? 0 : 3 * mesh->triangle_count;
         for (size_t c = 0; c < corners; c += 1 + corners / MOST_FRAMED_VERTICES) {
-            hold_point(fit, vec3d_load(mesh->positions + 3 * (size_t)mesh->indices[c]));
+            const double *vertex = mesh->positions + 3 * (size_t)mesh->indices[c];
+            hold_point(fit, vec3d_load(vertex));
+            widen_by_point(&held, vertex);
         }
+    }
+    vec3d missed = vec3d_sub(half_size_of(bounds), half_size_of(&held));
+    if (!(vec3d_length(missed) < 0.05 * vec3d_length(half_size_of(bounds)))) {
+        hold_box(fit, bounds);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "render/model.h"
 
+#include "scene/bounds.h"
+
 #include <stdlib.h>
 
 static double local_coordinate(double low, double high, double size) {
@@ -53,23 +55,13 @@ static void send_attribute(drawn_mesh *mesh, mesh_buffer which, const float *val
     }
 }
 
-static void find_bounds(const scene_mesh *source, vec3d *low, vec3d *high) {
-    double least[3] = {INFINITY, INFINITY, INFINITY};
-    double most[3] = {-INFINITY, -INFINITY, -INFINITY};
-    for (size_t i = 0; i < source->vertex_count; i++) {
-        for (int axis = 0; axis < 3; axis++) {
-            double value = source->positions[3 * i + axis];
-            least[axis] = value < least[axis] ? value : least[axis];
-            most[axis] = value > most[axis] ? value : most[axis];
-        }
-    }
-    *low = vec3d_load(least);
-    *high = vec3d_load(most);
-}
-
 static void send_vertices(const model *shapes, drawn_mesh *mesh) {
     const scene_mesh *source = &mesh->source;
-    find_bounds(source, &mesh->low, &mesh->high);
+    scene_bounds bounds = empty_bounds();
+    widen_by_mesh(&bounds, &(scene_mesh){.vertex_count = source->vertex_count,
+                                         .positions = source->positions});
+    mesh->low = vec3d_load(bounds.low);
+    mesh->high = vec3d_load(bounds.high);
     mesh->shift = source->placements ? local_origin(mesh->low, mesh->high) : shapes->origin;
     mesh->low = vec3d_sub(mesh->low, mesh->shift);
     mesh->high = vec3d_sub(mesh->high, mesh->shift);

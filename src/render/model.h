@@ -23,7 +23,7 @@ typedef struct drawn_mesh {
     float *positions;
     scaphe_placement *placements;
     vec3d low, high; // of `positions`
-    bool casts;
+    bool casts, hidden;
     bool solid; // known to be, as solids.h means it
     GLuint vertex_array, buffers[BUFFER_COUNT];
 } drawn_mesh;

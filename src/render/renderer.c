@@ -11,8 +11,9 @@ enum { LEAST_OUTLINE_TRIANGLES = 100, LEAST_SOLID_TRIANGLES = 5000 };
 
 #define FLOOR_RADIUS 7.0 // in radii of the scene
 
-// As a share of the scene's radius, so that a ground of the model's own hides the floor.
-#define FLOOR_DROP 2e-4
+// As a share of the scene's radius: more than rounding, so that a model's own ground hides the
+// floor.
+#define FLOOR_DROP 4e-6
 
 static const vec3d floor_colour = {0.54, 0.56, 0.59};
 static const vec3d mirror_back_colour = {0.2, 0.22, 0.26};
@@ -166,7 +167,8 @@ void find_solids(renderer *painter) {
     painter->solids_found = true;
 }
 
-// Nothing lies under the floor, so it can only block a light that does.
+// An eye below the floor would see nothing else, so the floor is then left out. Nothing lies under
+// it, so it can only block a light that does.
 void place_floor(frame_job *job) {
     renderer *painter = job->painter;
     if (!painter->desc.floor_under) {
@@ -181,8 +183,11 @@ void place_floor(frame_job *job) {
                                                                     : given->radius);
     }
     drawn_mesh *floor = &painter->direct.shapes.meshes[painter->desc.scene->mesh_count];
-    if (floor->casts != !lit_from_above) {
-        floor->casts = !lit_from_above;
+    floor->hidden = vec3d_dot(vec3d_sub(job->seen.eye, painter->floor_centre),
+                              up_direction(painter->desc.up)) < 0;
+    bool casts = !floor->hidden && !lit_from_above;
+    if (floor->casts != casts) {
+        floor->casts = casts;
         casters_forget(&painter->direct);
         forget_bounced_casters(painter);
     }

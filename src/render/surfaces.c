@@ -68,6 +68,7 @@ static void choose_sides(const frame_job *job, const drawn_mesh *mesh,
 static scaphe_status draw_with(frame_job *job, const drawn_mesh *mesh, const char *fragment,
                                const scene_material *material) {
     const scene_mesh *source = &mesh->source;
+    bool is_floor = source->positions == job->painter->floor_corners;
     bool shaded = !job->mask_only;
     const scene_texture *colours = shaded ? material->colour_texture : NULL;
     char defines[192];
@@ -88,13 +89,17 @@ static scaphe_status draw_with(frame_job *job, const drawn_mesh *mesh, const cha
     }
     if (!status) {
         if (shaded) {
-            send_material(material, source->positions == job->painter->floor_corners,
-                          fragment == glass_frag);
+            send_material(material, is_floor, fragment == glass_frag);
         }
         if (material->cutout_texture) {
             glUniform1f(UNIFORM_CUTOFF, material->cutoff > 0 ? material->cutoff : 0.5F);
         }
         choose_sides(job, mesh, material);
+
+        // Where they lie in one plane, the floor loses to a ground, and a blue copy wins over both.
+        float lead = material != &source->material ? 1.0F : -(float)is_floor;
+        (lead != 0 ? glEnable : glDisable)(GL_POLYGON_OFFSET_FILL);
+        glPolygonOffset(0.1F * lead, 256 * lead);
         draw_mesh(mesh);
     }
     return status;
@@ -103,6 +108,7 @@ static scaphe_status draw_with(frame_job *job, const drawn_mesh *mesh, const cha
 static void end_meshes(const frame_job *job) {
     glDisable(GL_CLIP_DISTANCE0);
     glDisable(GL_CULL_FACE);
+    glDisable(GL_POLYGON_OFFSET_FILL);
     glBindSampler(0, 0);
     glBindSampler(1, 0);
     glActiveTexture(GL_TEXTURE0);
@@ -129,7 +135,7 @@ static scaphe_status draw_sorted(frame_job *job, bool glass, const char *fragmen
     }
     size_t count = 0;
     for (const drawn_mesh *mesh = shapes->meshes; mesh < mirror_mesh(job->painter); mesh++) {
-        if (mesh->source.material.glass == glass &&
+        if (mesh->source.material.glass == glass && !mesh->hidden &&
             (mesh->placements || view_may_see(&job->seen, mesh->low, mesh->high))) {
             double distance =
                 mesh->placements ? 0 : farthest_corner(job->seen.eye, mesh->low, mesh->high);
@@ -166,14 +172,9 @@ scaphe_status draw_blue_meshes(frame_job *job) {
     const model *shapes = &job->painter->direct.shapes;
     size_t floor = job->painter->desc.scene->mesh_count;
     scaphe_status status = SCAPHE_OK;
-
-    // A ground's reflection lies in the ground's own plane, and must win there.
-    glEnable(GL_POLYGON_OFFSET_FILL);
-    glPolygonOffset(0.1F, 256);
     for (size_t i = shapes->mesh_count - 1; i-- > 0 && !status;) {
         status = draw_with(job, &shapes->meshes[i], glass_frag, i == floor ? &pale : &blue);
     }
-    glDisable(GL_POLYGON_OFFSET_FILL);
     end_meshes(job);
     return status;
 }

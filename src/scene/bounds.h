@@ -5,6 +5,14 @@
 #include "scene/scene.h"
 
 scene_bounds empty_bounds(void);
+
+static inline void widen_by_point(scene_bounds *bounds, const double point[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        bounds->low[axis] = point[axis] < bounds->low[axis] ? point[axis] : bounds->low[axis];
+        bounds->high[axis] = point[axis] > bounds->high[axis] ? point[axis] : bounds->high[axis];
+    }
+}
+
 void widen_by_mesh(scene_bounds *bounds, const scene_mesh *mesh);
 void measure_bounds(loaded_scene *scene);
 

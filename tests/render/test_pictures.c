@@ -2,6 +2,7 @@
 #include "studio.h"
 
 #include "render/framing.h"
+#include "render/solids.h"
 
 static const float tile_uvs[] = {0, 0, 1, 0, 1, 1, 0, 1};
 static const uint32_t tile_indices[] = {0, 1, 2, 0, 2, 3};
@@ -218,6 +219,64 @@ static void a_transparent_picture_keeps_the_floors_shadow(void **state) {
     soup_free(&box);
 }
 
+static void the_floor_gives_way_to_a_ground_and_to_an_eye_below_it(void **state) {
+    (void)state;
+    scene_mesh ground = tile();
+    ground.material = (scene_material){{1, 0, 0}};
+    set_up set = {.floor = true};
+    add_mesh(&set, ground);
+    static const double heights[] = {0.3, 1e-3, -0.3};
+    for (size_t i = 0; i < 3; i++) {
+        vec3d middle = {0.5, 0.5, 1};
+        render_frame frame = frame_of(vec3d_along(middle, (vec3d){0.2, -0.7, 1}, heights[i]),
+                                      middle, 30, 64, 48, sun_towards((vec3d){0, 0.2, heights[i]}));
+        picture image = shoot(&set, &frame);
+        for (int p = 0; p < image.width * image.height; p++) {
+            assert_int_equal(picture_pixel(&image, p % image.width, p / image.width)[1], 0);
+        }
+        free(image.pixels);
+    }
+    strike(&set);
+}
+
+static void the_floor_blocks_a_light_below_it(void **state) {
+    (void)state;
+    soup box = {0};
+    soup_add_box(&box, (vec3d){0, 0, 0}, (vec3d){1, 1, 1});
+    set_up set = {.floor = true};
+    add_soup(&set, &box);
+    for (int i = 0; i < 6; i++) {
+        render_frame frame = frame_of((vec3d){4, 0, 2}, (vec3d){1, 0.5, 0.5}, 30, 32, 32,
+                                      sun_towards((vec3d){1, 0, i % 2 ? -1 : 1}));
+        use_way(&frame, &exact_ways[i < 3 ? 0 : 3]);
+        picture mask = shoot_mask(&set, &frame);
+        assert_int_equal(*picture_pixel(&mask, 16, 16), i % 2 ? 0 : 255);
+        free(mask.pixels);
+    }
+    strike(&set);
+    soup_free(&box);
+}
+
+static void only_closed_outward_meshes_are_solid(void **state) {
+    (void)state;
+    soup shapes = {0};
+    soup_add_box(&shapes, (vec3d){0, 0, 0}, (vec3d){1, 1, 1});
+    soup_add_sphere(&shapes, (vec3d){9, 0, 0}, 4, 6, 0.2);
+    scene_mesh mesh = mesh_of(&shapes);
+    assert_true(is_solid(&mesh));
+    for (size_t t = 0; t < 12; t++) { // turns the box inside out, a triangle at a time
+        uint32_t first = mesh.indices[3 * t];
+        mesh.indices[3 * t] = mesh.indices[3 * t + 1];
+        mesh.indices[3 * t + 1] = first;
+        assert_false(is_solid(&mesh));
+    }
+    soup_free(&shapes);
+    soup_add_open_box(&shapes, (vec3d){0, 0, 0}, (vec3d){1, 1, 1});
+    mesh = mesh_of(&shapes);
+    assert_false(is_solid(&mesh));
+    soup_free(&shapes);
+}
+
 static double distance_from(set_up *set, const render_frame *frame, const picture *ideal) {
     picture image = shoot(set, frame);
     double squares = 0;
@@ -281,6 +340,9 @@ int main(void) {
         cmocka_unit_test(shadows_follow_moving_vertices_and_placements),
         cmocka_unit_test(each_light_has_its_own_shadow),
         cmocka_unit_test(a_transparent_picture_keeps_the_floors_shadow),
+        cmocka_unit_test(the_floor_gives_way_to_a_ground_and_to_an_eye_below_it),
+        cmocka_unit_test(the_floor_blocks_a_light_below_it),
+        cmocka_unit_test(only_closed_outward_meshes_are_solid),
         cmocka_unit_test(fxaa_and_samples_come_closer_to_the_ideal_edge),
         cmocka_unit_test(a_framed_scene_fills_the_picture_and_fits_in_it),
     };

@@ -157,6 +157,17 @@ static void an_open_box_casts_from_every_camera_and_light(void **state) {
     soup_free(&shapes);
 }
 
+static void a_picture_of_several_bands_has_no_seam(void **state) {
+    (void)state;
+    soup shapes = {0};
+    soup_add_ground(&shapes, 4);
+    soup_add_triangle(&shapes, (vec3d){-1, -3, 1}, (vec3d){1, -2, 1}, (vec3d){0, 3, 1});
+    render_frame frame =
+        frame_of((vec3d){2, -3, 5}, (vec3d){0}, 45, 501, 602, sun_towards((vec3d){1, 0.1, 1}));
+    assert_near(assert_exact_everywhere(&shapes, &frame, 1), 0.97, 0.01);
+    soup_free(&shapes);
+}
+
 static void no_plane_cuts_what_is_near_or_far(void **state) {
     (void)state;
     soup shapes = {0};
@@ -307,6 +318,7 @@ int main(void) {
         cmocka_unit_test(a_small_shadow_is_the_same_on_any_floor),
         cmocka_unit_test(a_sealed_room_is_dark_at_any_scale),
         cmocka_unit_test(an_open_box_casts_from_every_camera_and_light),
+        cmocka_unit_test(a_picture_of_several_bands_has_no_seam),
         cmocka_unit_test(no_plane_cuts_what_is_near_or_far),
         cmocka_unit_test(a_wider_picture_has_the_same_middle),
         cmocka_unit_test(a_coarse_smooth_ball_has_no_saw_teeth),
