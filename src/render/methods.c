@@ -87,9 +87,10 @@ static scaphe_status draw_with_module(frame_job *job, const mask_request *reques
     return status ? status : restored;
 }
 
+// In the order of render_method, from RENDER_REFERENCE.
 static const method_row own_methods[] = {
-    [RENDER_REFERENCE - RENDER_REFERENCE] = {{"reference", true, true}, trace_on_cpu},
-    [RENDER_NO_SHADOWS - RENDER_REFERENCE] = {{"none", false, true}, leave_lit},
+    {{"reference", true, true}, trace_on_cpu},
+    {{"none", false, true}, leave_lit},
 };
 
 const scaphe_gl_method_info *render_describe(render_method method) {

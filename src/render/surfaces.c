@@ -25,8 +25,8 @@ static void send_material(const scene_material *material, bool is_floor, bool se
         colour[i] = (material->base_colour[i] + material->emission[i]) / (1 + glow);
     }
     double level = glow > 0 ? glow / BRIGHTEST_GLOW : brightest(material->specular);
-    long code = lround(unit_share(material->roughness) * CODE_STEPS) |
-                lround(sqrt(unit_share(level)) * CODE_STEPS) << CODE_LEVEL_SHIFT |
+    long code = lroundf(unit_share(material->roughness) * CODE_STEPS) |
+                lroundf(sqrtf(unit_share(level)) * CODE_STEPS) << CODE_LEVEL_SHIFT |
                 (glow > 0 ? CODE_GLOWS : 0) | (is_floor ? CODE_FLOOR : 0);
     glUniform4fv(UNIFORM_COLOUR, 1, colour);
     if (!see_through) {

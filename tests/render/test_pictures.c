@@ -58,9 +58,11 @@ static void colours_come_out_as_they_went_in(void **state) {
     picture image = shoot(&set, &frame);
     const uint8_t expected[][3] = {{200, 30, 90}, {5, 128, 250}, {124, 188, 255}, {255, 255, 255}};
     const double places[] = {0.1, 0.9, -1, -2};
-    for (int i = 0; i < 12; i++) {
-        assert_near(pixel_at(&image, &frame, (vec3d){places[i / 3], 0.5, 1})[i % 3],
-                    expected[i / 3][i % 3], 2);
+    for (int i = 0; i < 4; i++) {
+        const uint8_t *seen = pixel_at(&image, &frame, (vec3d){places[i], 0.5, 1});
+        for (int channel = 0; channel < 3; channel++) {
+            assert_near(seen[channel], expected[i][channel], 2);
+        }
     }
     free(image.pixels);
     strike(&set);
