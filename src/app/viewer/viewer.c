@@ -77,18 +77,8 @@ static scaphe_status load(viewer *next, path_list models, scaphe_error *error) {
     return status ? status : stage_create_renderer(next->set, next->loader, error);
 }
 
-scaphe_status viewer_open(viewer *shown, path_list models, scaphe_error *error) {
-    viewer next = {shown->set ? settings_for_next_model(shown) : shown->settings, shown->loader,
-                   .shadows_off = shown->shadows_off, .help_shown = shown->help_shown,
-                   .changed = true};
-    scaphe_status status = load(&next, models, error);
-    if (status) {
-        viewer_close(&next);
-        return status;
-    }
-    viewer_close(shown);
-    *shown = next;
-    stage *set = next.set;
+static void start_still(viewer *shown) {
+    stage *set = shown->set;
     set->frame.overlays |= SHOW_LIGHTS;
     shown->animation_time = fmin(set->settings.animation_time, set->scene.duration);
     shown->lamp_distance = 2 * viewer_radius(shown);
@@ -103,6 +93,20 @@ scaphe_status viewer_open(viewer *shown, path_list models, scaphe_error *error) 
     if (set->scene.duration > 0) {
         viewer_notice(shown, "k plays the animation");
     }
+}
+
+scaphe_status viewer_open(viewer *shown, path_list models, scaphe_error *error) {
+    viewer next = {shown->set ? settings_for_next_model(shown) : shown->settings, shown->loader,
+                   .shadows_off = shown->shadows_off, .help_shown = shown->help_shown,
+                   .changed = true};
+    scaphe_status status = load(&next, models, error);
+    if (status) {
+        viewer_close(&next);
+        return status;
+    }
+    start_still(&next);
+    viewer_close(shown);
+    *shown = next;
     return SCAPHE_OK;
 }
 

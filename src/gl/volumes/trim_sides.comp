@@ -6,7 +6,8 @@
 layout(binding = LIST_UNIT) uniform usamplerBuffer sides;
 layout(binding = PICTURE_UNIT) uniform sampler2D pyramid;
 
-const int STEPS = 12;
+const int STEPS = 64;
+const float LEAST_STRIDE = 1.0 / 512;
 
 // The two long edges in clip space. A place along them is a pair of weights for the vertex and for
 // its thrown image.
@@ -50,11 +51,11 @@ bool is_hidden(vec2 from, vec2 to) {
 // succeed.
 float hidden_share(vec2 from, vec2 to, float stride, float limit) {
     float done = 0;
-    for (int i = 0; i < STEPS && done < limit && stride > 1.0 / 64; i++) {
+    for (int i = 0; i < STEPS && done < limit && stride > LEAST_STRIDE; i++) {
         float next = min(done + stride, limit);
         bool hidden = is_hidden(mix(from, to, done), mix(from, to, next));
         done = hidden ? next : done;
-        stride *= hidden ? 1.5 : 0.35;
+        stride *= hidden ? 1.3 : 0.5;
     }
     return done;
 }
