@@ -141,8 +141,14 @@ static scaphe_status read_file(loader *load, span name, material_library *librar
         free(path);
         return no_memory(&load->file);
     }
-    RETURN_IF_FAILED(input_open(file, path, load->file.error));
-    return parse_mtl(file, library);
+    scaphe_error cause;
+    scaphe_status status = input_open(file, path, &cause);
+    status = status ? status : parse_mtl(file, library);
+    file->error = NULL;
+    if (status) {
+        input_report(&load->file, status, NULL, "%s", cause.message);
+    }
+    return status;
 }
 
 scaphe_status read_mtllib(loader *load, span names, material_library *library) {

@@ -47,8 +47,7 @@ static void tables_read_however_they_are_saved(void **state) {
         "1,5\t-2\t0,25\n4\t5\t6\n",
         "  1.5   -2  0.25 \n\n \n4\t5 6 # last\n",
         "1,5 -2 0,25\n4 5 6\n",
-        "Sensors of site 12,,\nExported 2026-05-01\n\nx (m),y (m),z "
-        "(m)\nm,m,m\n1.5,-2,0.25\n,,\n4,5,6\n\n",
+        "Site 12,,\nOn 2026-05-01\n\nx (m),y (m),z (m)\nm,m,m\n1.5,-2,0.25\n,,\n4,5,6\n\n",
         "# x y z\n1.5 -2 0.25\n# between\n4 5 6\n",
         "east north height\n1.5 -2 0.25\n4 5 6\n",
         "\"x\",\"y\",\"z\"\n\"1,5\",\"-2\",\"0,25\"\n\"4\",\"5\",\"6\"\n",

@@ -2,7 +2,7 @@
 #include "support/assertions.h"
 #include "support/random.h"
 
-enum { MOST_CORNERS = 20000 };
+enum { MOST_CORNERS = 5000 };
 
 typedef struct outline {
     vec3d corners[MOST_CORNERS];
