@@ -9,13 +9,15 @@
 // The pyramid's first level has a texel for each square of 2^this texels of the map.
 #define PYRAMID_SHIFT 3
 
+// The pyramid is a buffer, in which the level with sides of 2^bits texels starts at 4^bits.
+#define PYRAMID_INDEX(bits, x, y) ((1 << 2 * (bits)) + ((y) << (bits)) + (x))
+
 #define ATLAS_BLOCK 5
 #define ATLAS_BYTES (16 + 16 * BIN_COUNT + 64 * MAX_TILES)
 #define ATLAS_STORAGE 6
 
 #define MAP_UNIT 12
 #define PYRAMID_UNIT 13
-#define LEVEL_IMAGE 2
-#define LEVEL_BELOW_IMAGE 3
+#define PYRAMID_STORAGE 7
 
 #endif

@@ -9,18 +9,18 @@
 
 #include <math.h>
 
-enum { MAP_SIDE = 4096, SHRINK_GROUP_SIDE = 8 };
+enum { MAP_SIDE = 4096 };
 
 typedef struct shadow_map {
-    gl_buffer atlas;
-    gl_texture map, pyramid;
+    gl_buffer atlas, pyramid;
+    gl_texture map;
 } shadow_map;
 
 static void release(scaphe_gl *gl, void *state) {
     shadow_map *kept = state;
     gl_release_buffer(gl, &kept->atlas);
     gl_release_texture(gl, &kept->map);
-    gl_release_texture(gl, &kept->pyramid);
+    gl_release_buffer(gl, &kept->pyramid);
 }
 
 // The longest way that a ray from any part of the sun can run within the box.
@@ -87,23 +87,20 @@ static bool draw_casters(const gl_call *call, const shadow_map *kept) {
 
 static bool build_pyramid(scaphe_gl *gl, shadow_map *kept) {
     static const gl_program program = {"shrink map", .compute = shrink_map_comp};
-    int side = kept->map.width >> PYRAMID_SHIFT, levels = ilogb(side) + 1;
-    if (!gl_reserve_texture(gl, &kept->pyramid, GL_R32F, side, side, levels)) {
+    int finest = ilogb(kept->map.width) - PYRAMID_SHIFT;
+    if (!gl_reserve_buffer(gl, &kept->pyramid, 2 * sizeof(float) << 2 * finest, GL_R32F)) {
         return false;
     }
+    gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, PYRAMID_STORAGE, kept->pyramid.name);
+    gl_bind_texture(gl, PYRAMID_UNIT, GL_TEXTURE_BUFFER, kept->pyramid.texture);
     gl->MemoryBarrier(GL_ALL_BARRIER_BITS); // llvmpipe would not wait for the map otherwise
-    GLuint pyramid = kept->pyramid.name;
-    for (int level = 0; level < levels; level++) {
-        if (!gl_use_program(gl, &program, level == 0 ? "#define FROM_MAP\n" : NULL)) {
+    for (int bits = finest; bits >= 0; bits--) {
+        if (!gl_use_program(gl, &program, bits == finest ? "#define FROM_MAP\n" : NULL)) {
             return false;
         }
-        gl->BindImageTexture(LEVEL_IMAGE, pyramid, level, GL_FALSE, 0, GL_WRITE_ONLY, GL_R32F);
-        size_t groups = groups_of(side >> level, SHRINK_GROUP_SIDE);
-        gl_run_pass(gl, groups, groups);
-        gl->BindImageTexture(LEVEL_BELOW_IMAGE, pyramid, level, GL_FALSE, 0, GL_READ_ONLY, GL_R32F);
+        gl->Uniform1i(0, bits);
+        gl_run_pass(gl, groups_of((size_t)1 << 2 * bits, GROUP_SIZE), 1);
     }
-    gl_bind_texture(gl, PYRAMID_UNIT, GL_TEXTURE_2D, pyramid);
-    gl->BindSampler(PYRAMID_UNIT, 0); // the module's sampler has no levels
     return true;
 }
 

@@ -5,7 +5,7 @@
 // run both sides of a branch.
 #include "lookup.glsl"
 
-layout(binding = PYRAMID_UNIT) uniform sampler2D pyramid;
+layout(binding = PYRAMID_UNIT) uniform samplerBuffer pyramid;
 
 const int MOST_SEARCH_TAPS = 32;
 const int MOST_FILTER_TAPS = 64;
@@ -51,9 +51,19 @@ vec2 first_direction() {
     return vec2(cos(angle), sin(angle));
 }
 
+// Of a box that is at most two texels each way.
+float most_in_pyramid(ivec4 box, int bits) {
+    float most = 0;
+    for (int i = 0; i < 4; i++) {
+        most = max(most, texelFetch(pyramid, PYRAMID_INDEX(bits, box[i % 2 * 2], box[i / 2 * 2 + 1])).x);
+    }
+    return most;
+}
+
 // No blocker that matters has a wider radius. The closest surface within one bound gives the next.
 float radius_bound(Spot spot, bool wanted) {
     float radius = spot.wide_tile.border;
+    int map_bits = findMSB(atlas_side);
     for (bool shrinking = wanted; shrinking;) {
         Tile tile = tile_for(spot, radius);
         vec2 centre = spot.place * tile.scale + tile.shift;
@@ -61,13 +71,9 @@ float radius_bound(Spot spot, bool wanted) {
         ivec4 box = ivec4(clamp(vec4(centre - reach, centre + reach), tile.texels.xyxy,
                                 tile.texels.zwzw));
         int shift = max(findMSB(max(box.z - box.x, box.w - box.y) - 1) + 1, PYRAMID_SHIFT);
-        box >>= shift;
-        int level = shift - PYRAMID_SHIFT;
-        float most =
-            max(max(texelFetch(pyramid, box.xy, level).x, texelFetch(pyramid, box.zy, level).x),
-                max(texelFetch(pyramid, box.xw, level).x, texelFetch(pyramid, box.zw, level).x));
+        float most = most_in_pyramid(box >> shift, map_bits - shift);
         float next = frame.light_radius * max(most * tile.range + tile.least - spot.closeness, 0);
-        shrinking = next < radius / 2 && (level > 0 || radius > spot.tile.border);
+        shrinking = next < radius / 2 && (shift > PYRAMID_SHIFT || radius > spot.tile.border);
         radius = min(radius, next);
     }
     return wanted ? radius : 0;
