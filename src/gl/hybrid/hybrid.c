@@ -9,9 +9,6 @@
 
 _Static_assert(sizeof gaps_glsl < MAX_DEFINES - 64, "the text must fit before a program");
 
-// The map needs no detail at contact.
-enum { MAP_SIDE = 2048 };
-
 static void release_gaps(scaphe_gl *gl, void *gaps) {
     gl_release_buffer(gl, gaps);
 }
@@ -35,7 +32,7 @@ static bool draw_mask(const gl_call *call, const gl_texture *mask) {
     gl_survey_defines(call, "", defines);
     for (row_range band = {0}; gl_next_band(call, &band);) {
         const gl_buffer *plan = gl_build_lists(call, band);
-        if (!plan || !gl_draw_map(call, MAP_SIDE, true) ||
+        if (!plan || !gl_draw_map(call, true) ||
             !clear_gaps(call->gl, (size_t)call->width * band.count) ||
             !gl_trace_frusta(call, plan, gaps_glsl) ||
             !gl_fill_band(call, band, &program, defines, mask)) {

@@ -1,7 +1,7 @@
 #version 430 core
-// Blockers around a receiver fall into a near layer and a far one, and the darker decides. The near
-// layer is the exact hard shadow while its penumbra is narrower than the map can show, and turns
-// into the filtered map as it widens. Its radius comes from the traced gap where there is one,
+// Blockers around a receiver fall into a near layer and a far one, and the darker decides. A layer
+// is the exact hard shadow while its penumbra is narrower than the map can show, and turns into the
+// filtered map as it widens. The near layer's radius comes from the traced gap where there is one,
 // since the map shows only what is closest to the light.
 #define FRAME_FROM_FILL
 #include "gaps.glsl"
@@ -10,8 +10,9 @@
 
 out float mask;
 
-// Radii, in texels, between which the hard shadow fades into the filtered one.
-const float HARD_UP_TO = 0.15, SOFT_FROM = 0.9;
+// Radii, in texels. Between the first two, a layer's edge is as sharp as its radius says, though
+// the filter is wider. By the third, the filter alone decides.
+const float HARD_UP_TO = 0.1, NARROWEST_FILTER = 0.9, FILTERED_FROM = 2;
 
 // A blocker with this many times the near layer's radius belongs to the far layer.
 const float LAYER_RATIO = 3;
@@ -22,29 +23,40 @@ float traced_radius(Spot spot, ivec2 place) {
     uint bits = imageLoad(gaps, slot_of(place)).x;
     float gap = uintBitsToFloat(~bits);
     float lead = is_sun() ? gap : spot.closeness * gap / max(1 - gap, 1e-6);
-    return bits == 0 ? NO_BLOCKER : frame.light_radius * lead;
+    return bits == 0 ? NO_BLOCKER : min(frame.light_radius * lead, spot.wide_tile.border);
+}
+
+// The trace says which side of the layer's edge the receiver is on, and the filter about how far.
+float light_past_layer(Spot spot, float radius, bool centre_passes, bool is_last) {
+    float texel = spot.tile.texel, reach = max(radius, NARROWEST_FILTER * texel);
+    float filtered = filter_map(spot, reach, is_last ? NO_BLOCKER : reach * LAYER_RATIO,
+                                float(centre_passes), radius > HARD_UP_TO * texel);
+    float side = centre_passes ? 1 : -1;
+    float from_edge = max(side * (2 * filtered - 1) * reach, HARD_UP_TO * texel);
+    float sharp = 0.5 + side * min(from_edge / radius, 1) / 2;
+    return mix(sharp, filtered, smoothstep(NARROWEST_FILTER, FILTERED_FROM, radius / texel));
 }
 
 void main() {
     ivec2 place = place_of_fragment();
     Receiver receiver = receiver_at(ivec2(gl_FragCoord.xy));
     Spot spot = spot_of(receiver);
-    float texel = spot.tile.texel, traced = traced_radius(spot, place);
-    bool open = place.x >= 0 && traced > HARD_UP_TO * texel;
-    float bound = radius_bound(spot, open);
-    Blockers found = find_blockers(spot, bound, bound > HARD_UP_TO * texel);
+    float hard_radius = HARD_UP_TO * spot.tile.texel, traced = traced_radius(spot, place);
+    bool blocked = traced < NO_BLOCKER, undecided = place.x >= 0 && traced > hard_radius;
+
+    // Behind a known blocker, a short search tells its umbra from its penumbra.
+    float bound = radius_bound(spot, undecided && !blocked);
+    bound = undecided && blocked ? traced : bound;
+    int most_taps = bound <= hard_radius ? 0 : blocked ? SEARCH_TAPS / 2 : SEARCH_TAPS;
+    Blockers found = find_blockers(spot, bound, most_taps);
 
     float near = min(traced, found.mean > 0 ? found.near : NO_BLOCKER);
     bool layered = found.far > near * LAYER_RATIO;
-    float radius = layered || found.mean == 0 ? near : sqrt(near * found.mean);
-    float light = open && !(found.everywhere && traced < NO_BLOCKER) ? light_above_horizon(receiver) : 0;
-    for (int layers = near == NO_BLOCKER ? 0 : 1 + int(layered); layers > 0 && light > 0; layers--) {
-        float hard = float(traced > radius * LAYER_RATIO);
-        float softness = smoothstep(HARD_UP_TO, SOFT_FROM, radius / texel);
-        float filtered = filter_map(spot, min(radius, spot.wide_tile.border),
-                                    layers > 1 ? radius * LAYER_RATIO : NO_BLOCKER, hard,
-                                    softness > 0);
-        light = min(light, mix(hard, filtered, softness));
+    float radius = layered || found.mean == 0 ? near : sqrt(near) * sqrt(found.mean);
+    float light = undecided && !(blocked && found.everywhere) ? light_above_horizon(receiver) : 0;
+    for (int left = near == NO_BLOCKER ? 0 : 1 + int(layered); left > 0 && light > 0; left--) {
+        radius = min(radius, spot.wide_tile.border);
+        light = min(light, light_past_layer(spot, radius, traced > radius * LAYER_RATIO, left == 1));
         radius = found.far;
     }
     mask = place.x == RECEIVER_BACKGROUND - RECEIVER_EXPOSED ? 1 : light;

@@ -39,7 +39,7 @@ Spot spot_of(Receiver receiver) {
 Probe probe_of(Spot spot, Tile tile) {
     float divisor = divisor_at(spot.depth);
     float lift = tile.texel + 2 * frame.rounding / divisor;
-    float bias = lift * (1 / divisor + length(spot.slope) / 4) / tile.range + 1.0 / (1 << 22);
+    float bias = lift * (1 / divisor + length(spot.slope) / 16) / tile.range + 1.0 / (1 << 22);
     return Probe(spot.place * tile.scale + tile.shift, tile.texels,
                  (spot.closeness - tile.least) / tile.range, bias,
                  spot.slope / (tile.scale * tile.range));

@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-enum { MAP_SIDE = 4096 };
+enum { MAP_SIDE = 4096, LEAST_MAP_SIDE = 1024 };
 
 typedef struct shadow_map {
     gl_buffer atlas, pyramid;
@@ -104,10 +104,20 @@ static bool build_pyramid(scaphe_gl *gl, shadow_map *kept) {
     return true;
 }
 
-bool gl_draw_map(const gl_call *call, int side, bool soft) {
+// A filter hides texels, so a soft map shrinks with the picture while it keeps four to a pixel.
+static int map_side(const gl_call *call, bool soft) {
+    int side = MAP_SIDE;
+    while (soft && side > LEAST_MAP_SIDE && side * side / 16 >= call->width * call->height) {
+        side /= 2;
+    }
+    return side;
+}
+
+bool gl_draw_map(const gl_call *call, bool soft) {
     static const gl_state_kind kind = {sizeof(shadow_map), release};
     scaphe_gl *gl = call->gl;
     shadow_map *kept = gl_kept_state(gl, &kind);
+    int side = map_side(call, soft);
     return kept && gl_reserve_texture(gl, &kept->map, GL_DEPTH_COMPONENT32F, side, side, 1) &&
            fit_tiles(call, &kept->atlas, side, soft) && draw_casters(call, kept) &&
            (!soft || build_pyramid(gl, kept));
@@ -118,8 +128,8 @@ static bool draw_mask(const gl_call *call, const gl_texture *mask, bool soft) {
     static const gl_program soft_program = {"pcss mask", .fragment = pcss_mask_frag};
     char defines[MAX_DEFINES];
     gl_survey_defines(call, "", defines);
-    return gl_survey(call, (row_range){0, call->height}, NULL) &&
-           gl_draw_map(call, MAP_SIDE, soft) && gl_draw_into(call->gl, mask, NULL) &&
+    return gl_survey(call, (row_range){0, call->height}, NULL) && gl_draw_map(call, soft) &&
+           gl_draw_into(call->gl, mask, NULL) &&
            gl_fill(call->gl, soft ? &soft_program : &hard_program, defines);
 }
 

@@ -5,9 +5,9 @@
 #include "gl/light_space/light_space.h"
 #include "gl/soft/layout.h"
 
-// Draws an atlas of side x side texels (a power of two) for the bins of the last survey, and binds
-// what lookup.glsl reads. If `soft`, it has room for penumbras, and penumbra.glsl can read it too.
-bool gl_draw_map(const gl_call *call, int side, bool soft);
+// Draws an atlas for the bins of the last survey, and binds what lookup.glsl reads. If `soft`, it
+// has room for penumbras, and penumbra.glsl can read it too.
+bool gl_draw_map(const gl_call *call, bool soft);
 
 extern const gl_method gl_map_method, gl_pcss_method;
 

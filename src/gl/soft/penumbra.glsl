@@ -7,7 +7,7 @@
 
 layout(binding = PYRAMID_UNIT) uniform samplerBuffer pyramid;
 
-const int MOST_SEARCH_TAPS = 32;
+const int SEARCH_TAPS = 32;
 const int MOST_FILTER_TAPS = 64;
 
 // A turn by the golden angle, which spreads any number of taps evenly.
@@ -93,9 +93,9 @@ bool reaches(Kernel kernel, float radius, float distance) {
 
 // A quarter of the taps lie on the rim, to catch a penumbra's faint ends. The others crowd towards
 // the middle, where blockers with narrow penumbras are.
-Blockers find_blockers(Spot spot, float bound, bool wanted) {
+Blockers find_blockers(Spot spot, float bound, int most_taps) {
     Kernel kernel = kernel_of(spot, bound);
-    int taps = wanted ? int(min(6 + 4 * bound / kernel.texel, MOST_SEARCH_TAPS)) : 0;
+    int taps = int(min(6 + 4 * bound / kernel.texel, most_taps));
     vec2 direction = first_direction();
     vec4 sums = vec4(0); // of each radius to the powers -2, -1, 1 and 2
     float found = 0, blocked = 0;
@@ -120,8 +120,8 @@ Blockers find_blockers(Spot spot, float bound, bool wanted) {
 // as `beyond`. One that is too narrow to reach the receiver hides what matters, and gets no vote.
 float filter_map(Spot spot, float radius, float widest, float beyond, bool wanted) {
     Kernel kernel = kernel_of(spot, radius);
-    radius = max(radius, kernel.texel * 0.6);
-    int taps = wanted ? int(min(8 + 8 * radius / kernel.texel, MOST_FILTER_TAPS)) : 0;
+    radius = max(radius, kernel.texel * 0.3);
+    int taps = wanted ? int(min(16 + 8 * radius / kernel.texel, MOST_FILTER_TAPS)) : 0;
     vec2 direction = first_direction();
     vec2 rise = kernel.probe.slope * kernel.texels_from_face * kernel.radius_per_lead;
     float lit = 0, votes = 0;
