@@ -19,6 +19,7 @@ static void add_ratios(json_t *row) {
     put_number(row, "zfail_over_volume", zfail / time_of(row, "volume"));
     put_number(row, "map_over_frustum", map / frustum);
     put_number(row, "budget_over_hybrid", (1.5 * frustum + filter) / time_of(row, "hybrid"));
+    put_number(row, "pcss_over_hybrid", time_of(row, "pcss") / time_of(row, "hybrid"));
 }
 
 // The variants take turns. Run 0 compiles their programs and is not counted.
@@ -53,6 +54,7 @@ static const column columns[] = {
     {"zfail_over_volume", "zf/vol", 2, true},
     {"map_over_frustum", "map/fr", 2, true},
     {"budget_over_hybrid", "bud/hy", 2, true},
+    {"pcss_over_hybrid", "pc/hy", 2, true},
     {NULL},
 };
 

@@ -53,6 +53,7 @@ float view_distance(vec3 local) {
     return (frame.clip_from_local * vec4(local, 1)).w;
 }
 
+// Octaves wrap round, at distances of 2^-7 and 2^9 among others.
 int bin_of(int face, float from_eye) {
-    return face * OCTAVE_COUNT + ((floatBitsToInt(from_eye) >> 23) + 8) % OCTAVE_COUNT;
+    return face * OCTAVE_COUNT + ((floatBitsToInt(from_eye) >> 23) + 8 & OCTAVE_COUNT - 1);
 }

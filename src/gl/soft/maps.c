@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-enum { MAP_SIDE = 4096, LEAST_MAP_SIDE = 1024 };
+enum { MAP_SIDE = 4096, SMALL_MAP_SIDE = 2048 };
 
 typedef struct shadow_map {
     gl_buffer atlas, pyramid;
@@ -104,13 +104,10 @@ static bool build_pyramid(scaphe_gl *gl, shadow_map *kept) {
     return true;
 }
 
-// A filter hides texels, so a soft map shrinks with the picture while it keeps four to a pixel.
+// A filter hides texels, so a soft map is smaller if that still leaves four to a pixel.
 static int map_side(const gl_call *call, bool soft) {
-    int side = MAP_SIDE;
-    while (soft && side > LEAST_MAP_SIDE && side * side / 16 >= call->width * call->height) {
-        side /= 2;
-    }
-    return side;
+    bool small = (size_t)call->width * call->height <= SMALL_MAP_SIDE * SMALL_MAP_SIDE / 4;
+    return soft && small ? SMALL_MAP_SIDE : MAP_SIDE;
 }
 
 bool gl_draw_map(const gl_call *call, bool soft) {

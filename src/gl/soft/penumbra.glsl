@@ -95,7 +95,7 @@ bool reaches(Kernel kernel, float radius, float distance) {
 // the middle, where blockers with narrow penumbras are.
 Blockers find_blockers(Spot spot, float bound, int most_taps) {
     Kernel kernel = kernel_of(spot, bound);
-    int taps = int(min(6 + 4 * bound / kernel.texel, most_taps));
+    int taps = min(int(min(6 + 4 * bound / kernel.texel, SEARCH_TAPS)), most_taps);
     vec2 direction = first_direction();
     vec4 sums = vec4(0); // of each radius to the powers -2, -1, 1 and 2
     float found = 0, blocked = 0;
