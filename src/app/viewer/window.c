@@ -324,6 +324,7 @@ scaphe_status viewer_run(const stage_settings *settings, path_list models, int t
     }
     forget_dropped(&pane);
     viewer_close(&pane.shown);
-    glfwTerminate();
+    // No glfwTerminate: the process ends next, and an unloaded driver's globals look like leaks.
+    glfwDestroyWindow(pane.handle);
     return status;
 }
