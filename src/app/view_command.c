@@ -12,7 +12,8 @@ static scaphe_status parse_timed_frames(const char *text, void *field, scaphe_er
 }
 
 static const option_spec view_options[] = {
-    {"benchmark", "N", "Moves the light for N frames, prints the frames a second, and quits.",
+    {"benchmark", "N",
+     "Moves the light and the camera for N frames, prints the frames a second, and quits.",
      parse_timed_frames, offsetof(view_settings, timed_frames)},
     {0},
 };

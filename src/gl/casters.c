@@ -29,7 +29,7 @@ static bool can_join(const scaphe_gl *gl, const caster_batch *batch, const scaph
     const scaphe_gl_cutout *a = &batch->cutout, *b = &mesh->cutout;
     return !batch->placed && batch->moving == mesh->moving && a->texture == b->texture &&
            a->cutoff == b->cutoff && a->wrap_u == b->wrap_u && a->wrap_v == b->wrap_v &&
-           batch->vertex_count + mesh->vertex_count <= gl->max_buffer_texels &&
+           batch->vertex_count + mesh->vertex_count <= gl_max_vertices(gl) &&
            batch->triangle_count + mesh->triangle_count <= gl_max_triangles(gl);
 }
 

@@ -18,14 +18,12 @@
     X(BlendEquation, BLENDEQUATION)                                                                \
     X(BlendEquationSeparatei, BLENDEQUATIONSEPARATEI)                                              \
     X(BlendFunc, BLENDFUNC)                                                                        \
-    X(BlendFuncSeparate, BLENDFUNCSEPARATE)                                                        \
     X(BlendFuncSeparatei, BLENDFUNCSEPARATEI)                                                      \
     X(BufferData, BUFFERDATA)                                                                      \
     X(BufferSubData, BUFFERSUBDATA)                                                                \
     X(CheckFramebufferStatus, CHECKFRAMEBUFFERSTATUS)                                              \
     X(ClearBufferSubData, CLEARBUFFERSUBDATA)                                                      \
     X(ClearBufferfv, CLEARBUFFERFV)                                                                \
-    X(ClearBufferiv, CLEARBUFFERIV)                                                                \
     X(ColorMask, COLORMASK)                                                                        \
     X(ColorMaski, COLORMASKI)                                                                      \
     X(CompileShader, COMPILESHADER)                                                                \
@@ -91,7 +89,6 @@
     X(PolygonOffset, POLYGONOFFSET)                                                                \
     X(ProvokingVertex, PROVOKINGVERTEX)                                                            \
     X(SamplerParameteri, SAMPLERPARAMETERI)                                                        \
-    X(Scissor, SCISSOR)                                                                            \
     X(ScissorIndexedv, SCISSORINDEXEDV)                                                            \
     X(ShaderSource, SHADERSOURCE)                                                                  \
     X(StencilFunc, STENCILFUNC)                                                                    \
@@ -108,7 +105,6 @@
     X(Uniform1ui, UNIFORM1UI)                                                                      \
     X(Uniform3i, UNIFORM3I)                                                                        \
     X(Uniform4fv, UNIFORM4FV)                                                                      \
-    X(UniformMatrix4fv, UNIFORMMATRIX4FV)                                                          \
     X(UseProgram, USEPROGRAM)                                                                      \
     X(VertexAttribPointer, VERTEXATTRIBPOINTER)                                                    \
     X(Viewport, VIEWPORT)                                                                          \

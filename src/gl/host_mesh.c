@@ -65,11 +65,11 @@ static bool resolve_cutout(scaphe_gl *gl, scaphe_gl_mesh *mesh, size_t number) {
 }
 
 bool gl_resolve_mesh(scaphe_gl *gl, scaphe_gl_mesh *mesh, size_t number) {
-    if (mesh->vertex_count > gl->max_buffer_texels || mesh->triangle_count > gl_max_triangles(gl)) {
+    if (mesh->vertex_count > gl_max_vertices(gl) || mesh->triangle_count > gl_max_triangles(gl)) {
         return gl_fail(
             gl, SCAPHE_UNSUPPORTED,
             "mesh %zu: this driver holds at most %zu vertices and %zu triangles in a mesh", number,
-            gl->max_buffer_texels, gl_max_triangles(gl));
+            gl_max_vertices(gl), gl_max_triangles(gl));
     }
     if (!mesh->placements && mesh->placement_count > 0) {
         return gl_fail(gl, SCAPHE_BAD_ARGUMENT, "mesh %zu: its placements are NULL", number);

@@ -4,7 +4,12 @@
 
 #include "gl/module.h"
 
-// In one batch: few enough for a buffer texture to hold a texel for each corner.
+// In one batch: few enough for a buffer texture to hold two texels for each vertex, or one for each
+// corner.
+static inline size_t gl_max_vertices(const scaphe_gl *gl) {
+    return gl->max_buffer_texels / 2;
+}
+
 static inline size_t gl_max_triangles(const scaphe_gl *gl) {
     return gl->max_buffer_texels / 3;
 }

@@ -102,8 +102,8 @@ scaphe_status viewer_draw_panel(const viewer *shown, double frame_ms, double den
 
 // window.c ----------------------------------------------------------------------------------------
 
-// Returns when the window is closed. If `timed_frames` is above 0, it moves the light for that many
-// frames, prints their rate and returns.
+// Returns when the window is closed. If `timed_frames` is above 0, it moves the light and the
+// camera for that many frames, prints their rate and returns.
 scaphe_status viewer_run(const stage_settings *settings, path_list models, int timed_frames,
                          scaphe_error *error);
 

@@ -248,6 +248,7 @@ static scaphe_status time_frames(window *pane, int count, scaphe_error *error) {
             return SCAPHE_OK;
         }
         viewer_advance(shown, TIMED_STEP);
+        viewer_orbit(shown, shown->set->frame.height / 360.0, 0); // half a degree
         status = draw(pane, error);
     }
     if (!status) {

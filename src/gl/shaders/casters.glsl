@@ -55,5 +55,6 @@ float wrap_coordinate(float u, uint wrap) {
 bool caster_is_solid(vec2 uv) {
     vec2 size = vec2(textureSize(caster_alpha, 0));
     uv = vec2(wrap_coordinate(uv.x, batch.wrap.x), wrap_coordinate(uv.y, batch.wrap.y));
-    return texelFetch(caster_alpha, ivec2(clamp(uv * size, vec2(0), size - 1)), 0).a >= batch.cutoff;
+    ivec2 texel = ivec2(clamp(uv * size, vec2(0), size - 1));
+    return texelFetch(caster_alpha, texel, 0).a >= batch.cutoff;
 }

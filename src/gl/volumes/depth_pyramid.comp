@@ -16,7 +16,8 @@ void main() {
     vec2 per_pixel = 1 / vec2(frame.size);
     for (int y = 1; y < PYRAMID_TILE; y += 2) {
         for (int x = 1; x < PYRAMID_TILE; x += 2) {
-            least = min(least, textureGather(source, vec2(texel * PYRAMID_TILE + ivec2(x, y)) * per_pixel));
+            vec2 between_four = vec2(texel * PYRAMID_TILE + ivec2(x, y));
+            least = min(least, textureGather(source, between_four * per_pixel));
         }
     }
 #else

@@ -76,7 +76,8 @@ void main() {
     if (MOVING != 0) {
         // Vertices that were welded may have parted since.
         uvec3 own = caster_corners(split.y);
-        mat3 now = mat3(copy_vertex(copy, own.x), copy_vertex(copy, own.y), copy_vertex(copy, own.z));
+        mat3 now = mat3(copy_vertex(copy, own.x), copy_vertex(copy, own.y),
+                        copy_vertex(copy, own.z));
         corners = uvec3(now[0] == a ? corners.x : own.x, now[1] == b ? corners.y : own.y,
                         now[2] == c ? corners.z : own.z);
         a = now[0], b = now[1], c = now[2];

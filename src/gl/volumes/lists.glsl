@@ -58,6 +58,6 @@ vec4 to_clip(vec4 local) {
 vec4 thrown(vec3 position) {
     float scale = frame.light.w == 0 ? frame.reach : 1;
     float remnant = frame.eye.w == 0 ? 1.0 / (1 << 16) : 0;
-    precise vec4 far = vec4(position * (frame.light.w + remnant) - frame.light.xyz * scale, remnant);
-    return far;
+    precise vec3 far = position * (frame.light.w + remnant) - frame.light.xyz * scale;
+    return vec4(far, remnant);
 }

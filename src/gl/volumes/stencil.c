@@ -1,5 +1,5 @@
 // The classic methods, which count in the stencil buffer: Heidmann's z-pass and its one-bit form,
-// ZP+ (Hornus, Hoberock, Lefebvre and Hart, 2005), and z-fail (Everitt and Kilgard, 2002).
+// ZP+ (Hornus et al., 2005), and z-fail (Everitt and Kilgard, 2002).
 #include "gl/volumes/methods.h"
 #include "gl/volumes/silhouettes.h"
 

@@ -1,7 +1,6 @@
-// Shadow volumes for any camera and any mesh. As Usta, Scandolo, Billeter, Marroquim and Eisemann
-// do (2019), this counts the casters between the light and the eye, and runs z-pass from that
-// count. It adds up in floats, which do not wrap, and cuts each side down to the stretch that may
-// lie in front of a receiver.
+// Shadow volumes for any camera and any mesh. As Usta et al. (2019) do, this counts the casters
+// between the light and the eye, and runs z-pass from that count. It adds up in floats, which do
+// not wrap, and cuts each side down to the stretch that may lie in front of a receiver.
 //
 // If the eye is too close to a volume's boundary to be sure of its count, the GPU discards that
 // work and runs z-fail instead, without a read-back.
