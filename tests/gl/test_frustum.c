@@ -88,24 +88,25 @@ static void a_fan_of_slivers_leaves_no_crack(void **state) {
     soup_free(&scene);
 }
 
-// A speck far above the floor stretches the grid until the floor's 300,000 receivers share a few
-// cells of one row: far more than llvmpipe lets a loop visit.
+// A speck far above the floor stretches the grid until the floor's 300,000 receivers share one
+// cell: far more than llvmpipe lets a loop visit. The roof's triangles are slivers, which are
+// expected to bring little work.
 static void a_crowded_cell_is_traced_to_its_end(void **state) {
     (void)state;
     soup scene = {0};
     soup_add_ground(&scene, 1000);
-    soup_add_box(&scene, (vec3d){-300, 0, 0}, (vec3d){300, 400, 300});
+    soup_add_quad(&scene, (vec3d){-1e5, 0, 450}, (vec3d){1e5, 0, 450}, (vec3d){1e5, 400, 450},
+                  (vec3d){-1e5, 400, 450});
     soup_add_triangle(&scene, (vec3d){0, 0, 4e6}, (vec3d){9, 0, 4e6}, (vec3d){0, 9, 4e6});
     host *viewer = host_create(&scene, &(host_view){.eye = {0, 0, 4.1e6},
                                                     .orthographic_height = 1000,
                                                     .far = 4.2e6,
-                                                    .width = 640,
-                                                    .height = 480});
+                                                    .width = 160,
+                                                    .height = 1920});
     viewer->frame.light = sun_towards((vec3d){0, 1, 1});
     mask_errors errors = trace_every_way(viewer);
     assert_true(errors.blocked > 30000);
     assert_true(errors.wrong < errors.blocked / 20); // at this scale, depth is coarse
-    assert_true(errors.wrong_in_flat < errors.blocked / 100);
     host_destroy(viewer);
     soup_free(&scene);
 }

@@ -16,7 +16,7 @@ struct Frustum {
 // Along cross(u, v), and as long. Taking u out of v first keeps the result square to both, even if
 // they are nearly parallel.
 vec3 steady_cross(vec3 u, vec3 v) {
-    precise vec3 rest = v - u * (dot(u, v) / dot(u, u));
+    precise vec3 rest = v - u * (dot(u, v) / max(dot(u, u), 1e-36));
     precise vec3 normal = cross(u, rest);
     return normal;
 }
