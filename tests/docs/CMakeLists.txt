@@ -28,3 +28,7 @@ endforeach()
 
 add_test(NAME docs_excerpts_and_links COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}
          -P ${CMAKE_CURRENT_SOURCE_DIR}/CheckPages.cmake)
+if(SCAPHE_BUILD_COMMAND)
+  add_test(NAME docs_commands COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}
+           -DPROGRAM=$<TARGET_FILE:scaphe_command> -P ${CMAKE_CURRENT_SOURCE_DIR}/RunCommands.cmake)
+endif()

@@ -108,7 +108,8 @@ static void millions_of_receivers(void **state) {
     float(*points)[2][3] = must_allocate(count, sizeof *points); // each with its normal
     for (size_t i = 0; i < count; i++) {
         points[i][0][0] = (float)(i % 2053) - 1000.5f;
-        points[i][0][1] = floorf((float)i / 2053);
+        size_t row = i / 2053 % 4000;
+        points[i][0][1] = (float)row;
         points[i][1][2] = i % 101 ? 1 : -1;
     }
     static const vec3d roof[3] = {{0, -9000, 1}, {0, 9000, 1}, {-9000, 0, 1}};
