@@ -7,6 +7,9 @@
 #define NEAR_SHARE_OF_TARGET 1e-4
 #define NEAR_SHARE_OF_SCENE 1e-6
 
+// As a share of the scene's size: more than rounding, so that a mirror hides the wall it lies in.
+#define MIRROR_THICKNESS 4e-6
+
 const char *render_pass_name(render_pass pass) {
     static const char *const names[PASS_COUNT] = {"prepare", "visibility",   "shadows",
                                                   "shading", "antialiasing", "read_back"};
@@ -126,6 +129,14 @@ static bool traces_on_cpu(const frame_job *job) {
     return job->method == RENDER_REFERENCE || (job->method == RENDER_NO_SHADOWS && job->mask_only);
 }
 
+mirror_plane mirror_of_job(const frame_job *job, vec3d origin) {
+    const scene_bounds *bounds = &job->painter->first_bounds;
+    double size = vec3d_length(vec3d_sub(vec3d_load(bounds->high), vec3d_load(bounds->low)));
+    mirror_plane plane = mirror_about(&job->frame->mirror, origin);
+    plane.corner = vec3d_along(plane.corner, plane.normal, MIRROR_THICKNESS * size);
+    return plane;
+}
+
 bool sees_reflection(const frame_job *job) {
     return job->frame->has_mirror && !job->mask_only &&
            height_over_mirror(&job->mirror, job->seen.eye) > 0;
@@ -141,7 +152,7 @@ scaphe_status begin_job(frame_job *job) {
     job->method = render_frame_method(frame);
     job->on_cpu = traces_on_cpu(job);
     job->sample_count = frame->samples > 1 && !job->mask_only ? frame->samples : 1;
-    job->mirror = mirror_about(&frame->mirror, job->painter->direct.shapes.origin);
+    job->mirror = mirror_of_job(job, job->painter->direct.shapes.origin);
     list_lights(job);
     set_view(job);
     job->mask_total = job->light_count * job->sample_count * (sees_reflection(job) ? 2 : 1);

@@ -197,7 +197,7 @@ scaphe_status place_mirror(frame_job *job) {
     renderer *painter = job->painter;
     size_t last = painter->direct.shapes.mesh_count - 1;
     scene_mesh *mesh = &painter->direct.shapes.meshes[last].source;
-    mirror_plane plane = mirror_about(&job->frame->mirror, (vec3d){0});
+    mirror_plane plane = mirror_of_job(job, (vec3d){0});
     scaphe_placement placement =
         placement_of(plane.across, plane.upward,
                      vec3d_scale(plane.normal, vec3d_length(plane.across)), plane.corner);
@@ -222,7 +222,7 @@ scaphe_status prepare_bounced_casters(frame_job *job) {
     }
     const model *real = &painter->direct.shapes;
     loaded_scene *unfolded = &painter->unfolded;
-    mirror_plane plane = mirror_about(&job->frame->mirror, (vec3d){0});
+    mirror_plane plane = mirror_of_job(job, (vec3d){0});
     scaphe_status status =
         unfold_casters(&plane, real->meshes, real->mesh_count - 1, unfolded, job->error);
     if (!status) {

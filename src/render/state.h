@@ -84,6 +84,7 @@ typedef struct frame_job {
 
 // Checks the frame, and fills in the rest of a job that has its renderer, frame, kind and outputs.
 scaphe_status begin_job(frame_job *job);
+mirror_plane mirror_of_job(const frame_job *job, vec3d origin);
 bool sees_reflection(const frame_job *job);
 
 // Returns NULL, and sets the error, if memory runs out. What it held may be lost.

@@ -96,8 +96,9 @@ static scaphe_status draw_with(frame_job *job, const drawn_mesh *mesh, const cha
         }
         choose_sides(job, mesh, material);
 
-        // Where they lie in one plane, the floor loses to a ground, and a blue copy wins over both.
-        float lead = material != &source->material ? 1.0F : -(float)is_floor;
+        // Among surfaces in one plane, the floor loses, and the mirror or a blue copy wins.
+        bool wins = mesh == mirror_mesh(job->painter) || material != &source->material;
+        float lead = wins ? 1.0F : -(float)is_floor;
         (lead != 0 ? glEnable : glDisable)(GL_POLYGON_OFFSET_FILL);
         glPolygonOffset(0.1F * lead, 256 * lead);
         draw_mesh(mesh);

@@ -112,6 +112,40 @@ static void the_mirror_casts_a_shadow_only_while_it_is_there(void **state) {
     strike(&set);
 }
 
+static void a_mirror_may_lie_in_a_wall(void **state) {
+    (void)state;
+    const render_mirror slanted = {{-1.7, -2, 0}, {-0.6, 4, 0}, {0, 0, 2}};
+    picture images[2];
+    render_frame frame = mirror_frame(sun_towards(sun));
+    frame.mirror = slanted;
+    for (int walled = 0; walled < 2; walled++) {
+        set_up set = {0};
+        build_room(&set);
+        soup wall = {0};
+        soup_add_quad(&wall, (vec3d){-1.55, -3, 0}, (vec3d){-2.45, 3, 0}, (vec3d){-2.45, 3, 2.1},
+                      (vec3d){-1.55, -3, 2.1});
+        if (walled) {
+            add_soup(&set, &wall);
+        }
+        images[walled] = shoot(&set, &frame);
+        strike(&set);
+        soup_free(&wall);
+    }
+    for (int row = 1; row < 10; row++) {
+        for (int column = 1; column < 10; column++) {
+            vec3d on_mirror =
+                vec3d_along((vec3d){-1.7, -2, 0.2 * row}, vec3d_load(slanted.across), 0.1 * column);
+            assert_memory_equal(pixel_at(&images[0], &frame, on_mirror),
+                                pixel_at(&images[1], &frame, on_mirror), 3);
+        }
+    }
+    vec3d lit_by_mirror = {-1.5, 0, 0};
+    assert_memory_equal(pixel_at(&images[0], &frame, lit_by_mirror),
+                        pixel_at(&images[1], &frame, lit_by_mirror), 3);
+    free(images[0].pixels);
+    free(images[1].pixels);
+}
+
 static void a_lamp_is_thrown_back_through_the_outline(void **state) {
     (void)state;
     set_up set = {0};
@@ -155,6 +189,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(light_and_shadow_go_through_the_mirror_under_every_method),
         cmocka_unit_test(the_mirror_casts_a_shadow_only_while_it_is_there),
+        cmocka_unit_test(a_mirror_may_lie_in_a_wall),
         cmocka_unit_test(a_lamp_is_thrown_back_through_the_outline),
         cmocka_unit_test(the_reflected_geometry_can_be_shown_in_blue),
     };
