@@ -8,7 +8,7 @@
 layout(local_size_x = 1) in;
 
 // Every triangle meets every grid, so one grid fewer is worth lists that are a little longer.
-const float WORTH_OF_A_GRID = 0.04;
+const float WORTH_OF_A_GRID = 0.01;
 
 // The width of a cell in pixels, summed over the receivers.
 float cost_of(Region region) {
