@@ -1,8 +1,8 @@
 add_executable(example_cpu cpu.c)
 target_link_libraries(example_cpu PRIVATE scaphe::scaphe)
 add_test(NAME example_cpu COMMAND example_cpu)
-set_tests_properties(example_cpu PROPERTIES PASS_REGULAR_EXPRESSION
-                                            "^\\.\\.\\.\\.\\.####\\.\\.\\.\n\\.\\.\\.####\\.\\.\\.\\.\\.\n$")
+string(REPLACE "." "[.]" paths "^.....####...\n...####.....\n$")
+set_tests_properties(example_cpu PROPERTIES PASS_REGULAR_EXPRESSION "${paths}")
 
 pkg_check_modules(EXAMPLE_PACKAGES IMPORTED_TARGET sdl2 epoxy cglm)
 if(NOT EXAMPLE_PACKAGES_FOUND)

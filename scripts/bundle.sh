@@ -84,6 +84,6 @@ rm -r "$bundle/scenes"
 
 bytes=$(du -sb "$bundle" | cut -f 1)
 ((bytes < most_bytes)) ||
-    fail "it would be $((bytes / 1000000)) MB, over the limit of 60; name fewer views after the table"
+    fail "it would be $((bytes / 1000000)) MB, not under 60; name fewer views after the table"
 trap - EXIT
 echo "Made $bundle ($((bytes / 1000000)) MB). Copy it anywhere, and run report.sh there."

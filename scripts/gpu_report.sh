@@ -23,7 +23,8 @@ export LD_LIBRARY_PATH=$libraries${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 # Containers often have NVIDIA's driver where the EGL loader does not look.
 nvidia_vendors=/usr/local/nvidia/share/glvnd/egl_vendor.d
 if [[ -d $nvidia_vendors && ! ${__EGL_VENDOR_LIBRARY_DIRS-} ]]; then
-    export __EGL_VENDOR_LIBRARY_DIRS=$nvidia_vendors:/etc/glvnd/egl_vendor.d:/usr/share/glvnd/egl_vendor.d
+    usual_vendors=/etc/glvnd/egl_vendor.d:/usr/share/glvnd/egl_vendor.d
+    export __EGL_VENDOR_LIBRARY_DIRS=$nvidia_vendors:$usual_vendors
 fi
 
 views=()

@@ -83,27 +83,21 @@ static void cutouts_cast_their_shape_with_each_kind_of_wrap(void **state) {
 
 static void a_moving_mesh_casts_from_where_it_is_now(void **state) {
     (void)state;
-    soup floor = {0}, before = {0}, after = {0};
+    soup floor = {0}, ball = {0};
     soup_add_ground(&floor, 8);
-    soup_add_sphere(&before, (vec3d){0, 0, 0.2}, 0.1, 8, 0);
-    soup_add_sphere(&after, (vec3d){-6, 3, 14}, 2, 8, 0.1);
-    host *viewer = host_create(&floor, &overview), *source = host_create(&before, &overview);
-    host *posed = host_create(&after, &overview);
+    soup_add_sphere(&ball, (vec3d){0}, 0.1, 8, 0.1);
+    host *viewer = host_create(&floor, &overview), *source = host_create(&ball, &overview);
     source->mesh.moving = true;
-    scaphe_mesh exact = soup_mesh(&after);
+    soup_transform(&ball, 20, (vec3d){-6, 3, 14});
+    scaphe_mesh exact = soup_mesh(&ball);
     replace_casters(viewer, &source->mesh, &exact);
-    glBindBuffer(GL_COPY_READ_BUFFER, posed->vertex_buffer);
-    glBindBuffer(GL_COPY_WRITE_BUFFER, source->vertex_buffer);
-    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0,
-                        (GLsizeiptr)(after.vertex_count * sizeof(float[3])));
+    repose(source);
     viewer->frame.light = sun_towards((vec3d){-6, 3, 14});
     assert_all_near_exact(viewer, 30, 0);
     host_destroy(viewer);
     host_destroy(source);
-    host_destroy(posed);
     soup_free(&floor);
-    soup_free(&before);
-    soup_free(&after);
+    soup_free(&ball);
 }
 
 static void draw_unread(host *viewer, GLuint mask) {

@@ -92,14 +92,18 @@ static void an_edges_penumbra_has_its_closed_form_at_any_zoom(void **state) {
     soup_free(&scene);
 }
 
+// The floor casts nothing, and the roof was lying on it when the scene was made.
 static void the_suns_penumbra_is_93_millimetres_wide_from_10_metres(void **state) {
     (void)state;
-    need_hybrid();
-    soup scene = {0};
-    soup_add_ground(&scene, 20);
-    soup_add_quad(&scene, (vec3d){-9, -9, 10}, (vec3d){0, -9, 10}, (vec3d){0, 9, 10},
-                  (vec3d){-9, 9, 10});
-    host *viewer = host_create(&scene, &(host_view){.eye = {0, 0, 0.2}});
+    soup floor = {0}, roof = {0};
+    soup_add_ground(&floor, 20);
+    soup_add_ground(&roof, 9);
+    host_view view = {.eye = {0, 0, 0.2}};
+    host *viewer = host_create(&floor, &view), *source = host_create(&roof, &view);
+    source->mesh.moving = true;
+    host_set_casters(viewer, &source->mesh, 1);
+    soup_transform(&roof, 1, (vec3d){-9, 0, 10});
+    repose(source);
     viewer->frame.light = sun_towards((vec3d){0, 0, 1});
     viewer->frame.light_radius = 0.533 / 2;
     host_draw_mask(viewer, SCAPHE_GL_BEST);
@@ -112,7 +116,9 @@ static void the_suns_penumbra_is_93_millimetres_wide_from_10_metres(void **state
     }
     assert_near(high - low, 0.093, 0.005);
     host_destroy(viewer);
-    soup_free(&scene);
+    host_destroy(source);
+    soup_free(&floor);
+    soup_free(&roof);
 }
 
 // A sheet half a millimetre over the floor, within the penumbra of a roof 8 up, which hides half

@@ -25,6 +25,16 @@ void round_mask(host *viewer) {
     }
 }
 
+void repose(const host *viewer) {
+    glBindBuffer(GL_ARRAY_BUFFER, viewer->vertex_buffer);
+    for (size_t i = 0; i < viewer->geometry->vertex_count; i++) {
+        float position[3];
+        vec3d_store_floats(position, viewer->geometry->vertices[i]);
+        glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)(i * sizeof position), sizeof position,
+                        position);
+    }
+}
+
 void replace_casters(host *viewer, const scaphe_gl_mesh *mesh, const scaphe_mesh *exact) {
     host_set_casters(viewer, mesh, 1);
     scaphe_scene_destroy(viewer->exact_scene);

@@ -13,6 +13,9 @@ uint8_t *copy_of_mask(const host *viewer); // the caller frees it
 // To all or nothing, whichever is nearer.
 void round_mask(host *viewer);
 
+// Rewrites the host's vertex buffer from its soup.
+void repose(const host *viewer);
+
 // Gives the module and the CPU one mesh each to cast shadows with.
 void replace_casters(host *viewer, const scaphe_gl_mesh *mesh, const scaphe_mesh *exact);
 

@@ -21,8 +21,10 @@ vec2 span_within(vec3 along, vec3 w, float margin, float size) {
     vec3 above_low = along + margin * w, below_high = (size + margin) * w - along;
     bvec3 ahead = greaterThan(w, vec3(0));
     vec3 projected = along / w;
-    float low = least_of(above_low) <= 0 ? 0 : least_of(mix(vec3(size), projected, ahead)) - margin;
-    float high = least_of(below_high) <= 0 ? size : most_of(mix(vec3(0), projected, ahead)) + margin;
+    float low = least_of(mix(vec3(size), projected, ahead)) - margin;
+    float high = most_of(mix(vec3(0), projected, ahead)) + margin;
+    low = least_of(above_low) <= 0 ? 0 : low;
+    high = least_of(below_high) <= 0 ? size : high;
     bool misses = most_of(above_low) < 0 || most_of(below_high) < 0;
     return misses ? vec2(size, -1) : clamp(vec2(low, high), 0, size - 1);
 }

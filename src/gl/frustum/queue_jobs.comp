@@ -39,15 +39,16 @@ float fullness_of(mat3 seen) {
 }
 
 int queue_for(Work work, float fullness) {
-    int for_balance = ceiling_log2(max(int(work.tests * fullness) / TESTS_PER_INVOCATION,
-                                       (work.rows + ROWS_PER_INVOCATION - 1) / ROWS_PER_INVOCATION));
+    int for_rows = (work.rows + ROWS_PER_INVOCATION - 1) / ROWS_PER_INVOCATION;
+    int for_tests = int(work.tests * fullness) / TESTS_PER_INVOCATION;
+
     // Eight invocations in step either have eight short jobs, or share a long one. Then each has
     // one row of a grid at most, and a small enough part of it.
     int for_safety = work.tests <= MOST_TESTS / 8
                          ? 0
                          : max(ceiling_log2(work.most_rows), 3) +
                                ceiling_log2((work.row_length + MOST_TESTS - 1) / MOST_TESTS);
-    return max(for_balance, for_safety);
+    return max(ceiling_log2(max(for_rows, for_tests)), for_safety);
 }
 
 void main() {

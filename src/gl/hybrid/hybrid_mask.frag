@@ -56,7 +56,8 @@ void main() {
     float light = undecided && !(blocked && found.everywhere) ? light_above_horizon(receiver) : 0;
     for (int left = near == NO_BLOCKER ? 0 : 1 + int(layered); left > 0 && light > 0; left--) {
         radius = min(radius, spot.wide_tile.border);
-        light = min(light, light_past_layer(spot, radius, traced > radius * LAYER_RATIO, left == 1));
+        bool centre_passes = traced > radius * LAYER_RATIO;
+        light = min(light, light_past_layer(spot, radius, centre_passes, left == 1));
         radius = found.far;
     }
     mask = place.x == RECEIVER_BACKGROUND - RECEIVER_EXPOSED ? 1 : light;

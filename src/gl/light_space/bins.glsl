@@ -5,7 +5,13 @@ struct Bin {
     uint count;
     uint view_distance;
     uint minus_low[3], high[3]; // around what project_to_face gives
+    uint rear[3];               // the most of -position * light_signs()
 };
+
+// For each axis, which way leads towards a sun.
+vec3 light_signs() {
+    return step(0, frame.light.xyz) * 2 - 1;
+}
 
 layout(binding = BIN_STORAGE, std430) buffer Bins {
     Bin bins[BIN_COUNT];
@@ -20,3 +26,9 @@ uint ordered_from_float(float value) {
 float float_from_ordered(uint bits) {
     return uintBitsToFloat(bits ^ (bits >= 0x80000000u ? 0x80000000u : ~0u));
 }
+
+// Reading first spares most of the atomics, which all fall on a few words.
+#define RAISE(word, value)                                                                         \
+    if (word < ordered_from_float(value)) {                                                        \
+        atomicMax(word, ordered_from_float(value));                                                \
+    }

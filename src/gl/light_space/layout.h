@@ -7,7 +7,7 @@
 #define FACE_COUNT 6
 #define OCTAVE_COUNT 16
 #define BIN_COUNT (FACE_COUNT * OCTAVE_COUNT)
-#define BIN_WORDS 8
+#define BIN_WORDS 11
 
 // Each invocation of the survey takes a column of this many pixels.
 #define SURVEY_COLUMN 16

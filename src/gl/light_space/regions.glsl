@@ -4,6 +4,7 @@
 
 struct Region {
     vec3 low, high; // around what project_to_face gives
+    vec3 rear;      // as a bin's
     int first_bin, last_bin;
     uint count;
     float weight; // the sum, over its receivers, of one over a pixel's width on the face
@@ -31,10 +32,11 @@ void read_regions() {
     for (int i = 0; i < BIN_COUNT; i++) {
         Bin bin = bins[i];
         if (bin.count > 0) {
-            Region region = Region(vec3(0), vec3(0), i, i, bin.count, 0);
+            Region region = Region(vec3(0), vec3(0), vec3(0), i, i, bin.count, 0);
             for (int axis = 0; axis < 3; axis++) {
                 region.low[axis] = -float_from_ordered(bin.minus_low[axis]);
                 region.high[axis] = float_from_ordered(bin.high[axis]);
+                region.rear[axis] = float_from_ordered(bin.rear[axis]);
             }
             region.weight = bin.count * divisor_at((region.low.z + region.high.z) / 2) /
                             float_from_ordered(bin.view_distance);
@@ -44,8 +46,8 @@ void read_regions() {
 }
 
 Region joined(Region a, Region b) {
-    return Region(min(a.low, b.low), max(a.high, b.high), a.first_bin, b.last_bin,
-                  a.count + b.count, a.weight + b.weight);
+    return Region(min(a.low, b.low), max(a.high, b.high), max(a.rear, b.rear), a.first_bin,
+                  b.last_bin, a.count + b.count, a.weight + b.weight);
 }
 
 float total_cost() {

@@ -12,18 +12,13 @@ layout(binding = SURVEY_STORAGE, std430) writeonly buffer Kept {
     vec4 kept[];
 };
 
-// Reading first spares most of the atomics, which all fall on a few words.
-#define RAISE(word, value)                                                                         \
-    if (word < ordered_from_float(value)) {                                                        \
-        atomicMax(word, ordered_from_float(value));                                                \
-    }
-
-void add_to_bin(int bin, uint count, float from_eye, vec3 low, vec3 high) {
+void add_to_bin(int bin, uint count, float from_eye, vec3 low, vec3 high, vec3 rear) {
     atomicAdd(bins[bin].count, count);
     RAISE(bins[bin].view_distance, from_eye)
     for (int i = 0; i < 3; i++) {
         RAISE(bins[bin].minus_low[i], -low[i])
         RAISE(bins[bin].high[i], high[i])
+        RAISE(bins[bin].rear[i], rear[i])
     }
 }
 
@@ -32,7 +27,7 @@ uint survey_one_bin(ivec2 foot, uint rows) {
     int chosen = -1;
     uint count = 0, others = 0;
     float farthest = 0;
-    vec3 low = vec3(3e38), high = vec3(-3e38);
+    vec3 low = vec3(3e38), high = -low, rear = -low;
     for (; rows != 0; rows &= rows - 1) {
         int row = findLSB(rows);
         Receiver receiver = receiver_at(foot + ivec2(0, first_row + row));
@@ -50,13 +45,14 @@ uint survey_one_bin(ivec2 foot, uint rows) {
             low = min(low, projected);
             high = max(high, projected);
             farthest = max(farthest, from_eye);
+            rear = max(rear, -receiver.position * light_signs());
             count++;
         } else if (exposed) {
             others |= 1u << row;
         }
     }
     if (count > 0) {
-        add_to_bin(chosen, count, farthest, low, high);
+        add_to_bin(chosen, count, farthest, low, high, rear);
     }
     return others;
 }

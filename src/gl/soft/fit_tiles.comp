@@ -2,15 +2,15 @@
 // Chooses how many tiles the atlas has, and what each of them shows.
 #define WRITES_ATLAS
 #include "atlas.glsl"
+#include "caster_box.glsl"
 #include "gl/light_space/regions.glsl"
 
 layout(local_size_x = 1) in;
 layout(location = 0) uniform int side;
 layout(location = 1) uniform float light_radius; // as the frame's, but 0 for hard shadows
+layout(location = 2) uniform vec4 world_box[2]; // of the casters, as the CPU last saw them
 
-// For a sun, the farthest that a blocker can be from a receiver. For other lights, the nearest
-// that it can be to the light.
-layout(location = 2) uniform float blocker_bound;
+vec3 caster_low, caster_high; // local
 
 // Every tile draws every caster, so one tile fewer is worth texels that are this much wider.
 const float WORTH_OF_A_TILE = 0.15;
@@ -18,17 +18,41 @@ const float WORTH_OF_A_TILE = 0.15;
 // On the face. A blocker whose penumbra would be wider all but touches the light.
 const float WIDEST_PENUMBRA = 0.5;
 
-// What is closer to the light than this is drawn as if it were here. A sun's bound gets room to
-// spare, since moving casters may have left the box that it comes from.
+void find_caster_box() {
+    caster_low = world_box[0].xyz - frame.origin;
+    caster_high = world_box[1].xyz - frame.origin;
+    for (int i = 0; i < 3 && moving_high[0] != 0; i++) {
+        caster_low[i] = min(caster_low[i], -float_from_ordered(moving_minus_low[i]));
+        caster_high[i] = max(caster_high[i], float_from_ordered(moving_high[i]));
+    }
+}
+
+// How far a ray from one of the region's receivers, to any part of a sun, can run before it has
+// left the casters' box for good.
+float farthest_blocker(Region region) {
+    vec3 front = max(caster_low * light_signs(), caster_high * light_signs());
+    vec3 way = clamp(front + region.rear, 0, 1e16), rate = abs(frame.light.xyz);
+    vec3 leaving = way / max(rate - light_radius, 1e-9);
+    return min(dot(way, rate), min(leaving.x, min(leaving.y, leaving.z)));
+}
+
+// No blocker of a lamp has less depth on its own face.
+float least_blocker_depth() {
+    vec3 gap = max(caster_low - frame.light.xyz, frame.light.xyz - caster_high);
+    return length(clamp(gap, 0, 1e16)) / sqrt(3);
+}
+
+// What is closer to the light than this is drawn as if it were here.
 float nearest_depth(Region region) {
     float depth = region.high.z - region.low.z + breadth_of(region);
-    return is_sun() ? region.low.z - max(4 * (depth + blocker_bound * sign(light_radius)), 1e-30)
-                    : max(region.low.z / 64, 1e-30);
+    depth += light_radius > 0 ? farthest_blocker(region) : 0;
+    return is_sun() ? region.low.z - max(depth, 1e-30) : max(region.low.z / 64, 1e-30);
 }
 
 float widest_penumbra(Region region) {
-    float lead = 1 / max(blocker_bound, nearest_depth(region)) - 1 / region.high.z;
-    return is_sun() ? light_radius * blocker_bound : clamp(light_radius * lead, 0, WIDEST_PENUMBRA);
+    float lead = 1 / max(least_blocker_depth(), nearest_depth(region)) - 1 / region.high.z;
+    return is_sun() ? light_radius * farthest_blocker(region)
+                    : clamp(light_radius * lead, 0, WIDEST_PENUMBRA);
 }
 
 // A close-up would lose its detail to a border that holds the widest penumbra.
@@ -93,6 +117,7 @@ Tile tile_over(Region region, float border, int index, int halvings, int wide) {
 }
 
 void main() {
+    find_caster_box();
     int best = best_region_count();
     read_regions();
     while (region_count > best && join_cheapest(0, 0)) {

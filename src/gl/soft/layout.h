@@ -5,6 +5,7 @@
 #include "gl/light_space/layout.h"
 
 #define MAX_TILES 16
+#define VERTEX_RUN 32 // for each invocation that bounds moving casters
 
 // The pyramid's first level has a texel for each square of 2^this texels of the map.
 #define PYRAMID_SHIFT 3
@@ -15,6 +16,7 @@
 #define ATLAS_BLOCK 5
 #define ATLAS_BYTES (16 + 16 * BIN_COUNT + 64 * MAX_TILES)
 #define ATLAS_STORAGE 6
+#define BOX_STORAGE SURVEY_STORAGE
 
 #define MAP_UNIT 12
 #define PYRAMID_UNIT 13

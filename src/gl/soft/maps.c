@@ -1,5 +1,6 @@
 #include "gl/soft/maps.h"
 
+#include "bound_casters.comp.h"
 #include "draw_map.frag.h"
 #include "draw_map.vert.h"
 #include "fit_tiles.comp.h"
@@ -12,37 +13,39 @@
 enum { MAP_SIDE = 4096, SMALL_MAP_SIDE = 2048 };
 
 typedef struct shadow_map {
-    gl_buffer atlas, pyramid;
+    gl_buffer atlas, pyramid, moving_box;
     gl_texture map;
 } shadow_map;
 
 static void release(scaphe_gl *gl, void *state) {
     shadow_map *kept = state;
     gl_release_buffer(gl, &kept->atlas);
+    gl_release_buffer(gl, &kept->moving_box);
     gl_release_texture(gl, &kept->map);
     gl_release_buffer(gl, &kept->pyramid);
 }
 
-// The longest way that a ray from any part of the sun can run within the box.
-static double longest_ray(const frame_block *block, const caster_box *box) {
-    double diagonal = 0, shortest = INFINITY;
-    for (int i = 0; i < 3; i++) {
-        double extent = fmax(box->high[i] - box->low[i], 0);
-        double least_rate = fabsf(block->light[i]) - block->light_radius;
-        diagonal = hypot(diagonal, extent);
-        shortest = least_rate > 0 ? fmin(shortest, extent / least_rate) : shortest;
+static bool bound_moving_casters(const gl_call *call, gl_buffer *box, bool soft) {
+    static const gl_program program = {"bound casters", .compute = bound_casters_comp};
+    scaphe_gl *gl = call->gl;
+    if (!gl_reserve_zeroed(gl, box, sizeof(GLuint[6]), 0)) {
+        return false;
     }
-    return fmin(diagonal, shortest);
-}
-
-// A bound on the depth, through its own face, of any point of the box.
-static double least_depth(const scaphe_light *light, const caster_box *box) {
-    double distance = 0;
-    for (int i = 0; i < 3; i++) {
-        double gap = fmax(box->low[i] - light->position[i], light->position[i] - box->high[i]);
-        distance = hypot(distance, fmax(gap, 0));
+    gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, BOX_STORAGE, box->name);
+    for (size_t i = 0; soft && i < call->scene->batch_count; i++) {
+        const caster_batch *batch = &call->scene->batches[i];
+        if (batch->moving) {
+            if (!gl_use_for_batch(gl, &program, "", batch)) {
+                return false;
+            }
+            gl->Uniform1ui(0, (GLuint)batch->vertex_count);
+            gl->Uniform1ui(1, (GLuint)batch->copy_count);
+            gl_dispatch(gl, groups_of(batch->vertex_count, VERTEX_RUN) * batch->copy_count,
+                        GROUP_SIZE);
+            gl->MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+        }
     }
-    return fmin(distance / sqrt(3), SCAPHE_MAX_COORDINATE);
+    return true;
 }
 
 static bool fit_tiles(const gl_call *call, gl_buffer *atlas, int side, bool soft) {
@@ -52,11 +55,11 @@ static bool fit_tiles(const gl_call *call, gl_buffer *atlas, int side, bool soft
         return false;
     }
     caster_box box = gl_caster_box(call->scene);
-    const scaphe_light *light = &call->frame.light;
     gl->Uniform1i(0, side);
     gl->Uniform1f(1, soft ? call->block.light_radius : 0);
-    gl->Uniform1f(2, (float)(light->kind == SCAPHE_SUN ? longest_ray(&call->block, &box)
-                                                       : least_depth(light, &box)));
+    gl->Uniform4fv(
+        2, 2,
+        (GLfloat[8]){box.low[0], box.low[1], box.low[2], 0, box.high[0], box.high[1], box.high[2]});
     gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, ATLAS_STORAGE, atlas->name);
     gl->BindBufferBase(GL_UNIFORM_BUFFER, ATLAS_BLOCK, atlas->name);
     gl_run_pass(gl, 1, 1);
@@ -116,6 +119,7 @@ bool gl_draw_map(const gl_call *call, bool soft) {
     shadow_map *kept = gl_kept_state(gl, &kind);
     int side = map_side(call, soft);
     return kept && gl_reserve_texture(gl, &kept->map, GL_DEPTH_COMPONENT32F, side, side, 1) &&
+           bound_moving_casters(call, &kept->moving_box, soft) &&
            fit_tiles(call, &kept->atlas, side, soft) && draw_casters(call, kept) &&
            (!soft || build_pyramid(gl, kept));
 }

@@ -55,7 +55,8 @@ vec2 first_direction() {
 float most_in_pyramid(ivec4 box, int bits) {
     float most = 0;
     for (int i = 0; i < 4; i++) {
-        most = max(most, texelFetch(pyramid, PYRAMID_INDEX(bits, box[i % 2 * 2], box[i / 2 * 2 + 1])).x);
+        int index = PYRAMID_INDEX(bits, box[i % 2 * 2], box[i / 2 * 2 + 1]);
+        most = max(most, texelFetch(pyramid, index).x);
     }
     return most;
 }

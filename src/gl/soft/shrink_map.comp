@@ -26,7 +26,8 @@ void main() {
     }
 #else
     for (int i = 0; i < 4; i++) {
-        most = max(most, pyramid[PYRAMID_INDEX(bits + 1, 2 * block.x + i % 2, 2 * block.y + i / 2)]);
+        ivec2 below = 2 * block + ivec2(i % 2, i / 2);
+        most = max(most, pyramid[PYRAMID_INDEX(bits + 1, below.x, below.y)]);
     }
 #endif
     pyramid[PYRAMID_INDEX(bits, block.x, block.y)] = most;
