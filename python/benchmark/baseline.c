@@ -6,40 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct baseline {
-    scaphe_tracer *tracer;
-    scaphe_scene *scene;
-} baseline;
-
-SCAPHE_API baseline *baseline_create(const float *vertices, size_t vertex_count,
-                                     const uint32_t *indices, size_t triangle_count);
-SCAPHE_API void baseline_destroy(baseline *side);
-
 // One sun gives flags, and more give sums. Returns the milliseconds, or -1 after a failure.
-SCAPHE_API double baseline_time(baseline *side, const float *points, const float *normals,
-                                size_t point_count, const double *suns, size_t sun_count,
-                                void *answers);
+SCAPHE_API double baseline_time(scaphe_tracer *tracer, const scaphe_scene *scene,
+                                const float *points, const float *normals, size_t point_count,
+                                const double *suns, size_t sun_count, void *answers);
 
-baseline *baseline_create(const float *vertices, size_t vertex_count, const uint32_t *indices,
-                          size_t triangle_count) {
-    baseline *side = calloc(1, sizeof *side);
-    scaphe_mesh mesh = {{vertices, vertex_count}, indices, triangle_count};
-    if (side && (scaphe_tracer_create(NULL, &side->tracer, NULL) ||
-                 scaphe_scene_create(side->tracer, &mesh, 1, &side->scene, NULL))) {
-        baseline_destroy(side);
-        return NULL;
-    }
-    return side;
-}
-
-void baseline_destroy(baseline *side) {
-    scaphe_scene_destroy(side->scene);
-    scaphe_tracer_destroy(side->tracer);
-    free(side);
-}
-
-double baseline_time(baseline *side, const float *points, const float *normals, size_t point_count,
-                     const double *suns, size_t sun_count, void *answers) {
+double baseline_time(scaphe_tracer *tracer, const scaphe_scene *scene, const float *points,
+                     const float *normals, size_t point_count, const double *suns, size_t sun_count,
+                     void *answers) {
     scaphe_light *lights = calloc(sun_count, sizeof *lights);
     if (!lights) {
         return -1;
@@ -50,9 +24,9 @@ double baseline_time(baseline *side, const float *points, const float *normals, 
     scaphe_receivers receivers = {{points, point_count}, {normals, point_count}};
     scaphe_batch batch = {lights, sun_count, .sums = answers};
     double start = clock_milliseconds();
-    scaphe_status status =
-        sun_count == 1 ? scaphe_trace(side->tracer, side->scene, lights, &receivers, answers, NULL)
-                       : scaphe_trace_batch(side->tracer, side->scene, &batch, &receivers, NULL);
+    scaphe_status status = sun_count == 1
+                               ? scaphe_trace(tracer, scene, lights, &receivers, answers, NULL)
+                               : scaphe_trace_batch(tracer, scene, &batch, &receivers, NULL);
     double elapsed = clock_milliseconds() - start;
     free(lights);
     return status ? -1 : elapsed;

@@ -7,6 +7,7 @@ for the pairs of point and sun that face each other.
 
 import argparse
 import ctypes
+import os
 import statistics
 import time
 from collections.abc import Callable
@@ -83,16 +84,16 @@ def trimesh_peer(model: Model) -> Peer:
 
 
 class Baseline:
-    """baseline.c, which has a copy of libscaphe of its own."""
+    """baseline.c, on the scene's own tracer: where another's threads ran would sway the times."""
 
-    def __init__(self, library: Path, model: Model) -> None:
+    def __init__(self, library: Path, scene: scaphe.Scene) -> None:
         self.library = ctypes.CDLL(str(library.resolve()))
-        self.library.baseline_create.restype = ctypes.c_void_p
         self.library.baseline_time.restype = ctypes.c_double
-        arrays = (*self.counted(model.vertices), *self.counted(model.faces))
-        self.side = ctypes.c_void_p(self.library.baseline_create(*arrays))
-        if not self.side:
-            raise RuntimeError("the C side could not make its scene")
+        unwrap = ctypes.pythonapi.PyCapsule_GetPointer
+        unwrap.argtypes, unwrap.restype = (ctypes.py_object, ctypes.c_char_p), ctypes.c_void_p
+        tracer = scene._idle_tracers[os.getpid()][0]
+        self.tracer = ctypes.c_void_p(unwrap(tracer, b"scaphe.tracer"))
+        self.scene = ctypes.c_void_p(unwrap(scene._casters, b"scaphe.scene"))
 
     @staticmethod
     def counted(array: Array) -> tuple[ctypes.c_void_p, ctypes.c_size_t]:
@@ -100,13 +101,10 @@ class Baseline:
 
     def milliseconds(self, points: Array, normals: Array, suns: Array, answers: Array) -> float:
         arrays = (points.ctypes, *self.counted(normals), *self.counted(suns), answers.ctypes)
-        elapsed = float(self.library.baseline_time(self.side, *arrays))
+        elapsed = float(self.library.baseline_time(self.tracer, self.scene, *arrays))
         if elapsed < 0:
             raise RuntimeError("the C side failed")
         return elapsed
-
-    def close(self) -> None:
-        self.library.baseline_destroy(self.side)
 
 
 def milliseconds(call: Callable[[], object]) -> float:
@@ -175,8 +173,8 @@ def main() -> None:
     speed_ups = []
     for path in options.models:
         model = load(path)
-        baseline = Baseline(options.baseline, model)
-        sides = (scaphe.Scene(model.vertices, model.faces), baseline, peers[options.peer](model))
+        scene = scaphe.Scene(model.vertices, model.faces)
+        sides = (scene, Baseline(options.baseline, scene), peers[options.peer](model))
         for case in options.case or CASES:
             (python, c, peer), differing = run_case(model, sides, case, options.seconds)
             speed_ups.append(peer / python)
@@ -185,7 +183,6 @@ def main() -> None:
                 f"{python / c - 1:>+8.1%}{peer:>12.3f}{peer / python:>9.2f}x{differing:>9.3%}",
                 flush=True,
             )
-        baseline.close()
     print(f"geometric mean of the speed-ups: {statistics.geometric_mean(speed_ups):.2f}x")
 
 
