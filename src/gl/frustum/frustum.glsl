@@ -44,9 +44,15 @@ mat4 frustum_planes(mat3 corners) {
     float facing = dot(normal, towards_light(a));
     mat4 planes = mat4(edge_plane(b, c, scale), edge_plane(c, a, scale), edge_plane(a, b, scale),
                        vec4(-normal, dot(normal, a)));
-    return facing > 0   ? transpose(planes)
-           : facing < 0 ? -transpose(planes)
-                        : mat4(vec4(0), vec4(0), vec4(0), vec4(-1));
+    planes *= sign(facing);
+
+    // Edges that meet without sharing their ends, as at a T-junction, are rounded apart. Each edge
+    // moves out by one rounding of its corners, so that doubt falls on the dark side.
+    vec3 rounding = max(abs(a), max(abs(b), abs(c))) / float(1 << 23);
+    for (int i = 0; i < 3; i++) {
+        planes[i].w += dot(abs(planes[i].xyz), rounding);
+    }
+    return abs(facing) > 0 ? transpose(planes) : mat4(vec4(0), vec4(0), vec4(0), vec4(-1));
 }
 
 bool blocks(Frustum frustum, vec3 p) {
