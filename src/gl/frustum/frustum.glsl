@@ -47,8 +47,8 @@ mat4 frustum_planes(mat3 corners) {
     planes *= sign(facing);
 
     // Edges that meet without sharing their ends, as at a T-junction, are rounded apart. Each edge
-    // moves out by one rounding of its corners, so that doubt falls on the dark side.
-    vec3 rounding = max(abs(a), max(abs(b), abs(c))) / float(1 << 23);
+    // moves out by a few roundings of its corners, so that doubt falls on the dark side.
+    vec3 rounding = max(abs(a), max(abs(b), abs(c))) / float(1 << 22);
     for (int i = 0; i < 3; i++) {
         planes[i].w += dot(abs(planes[i].xyz), rounding);
     }
