@@ -147,6 +147,7 @@ scaphe_status trace_checked(scaphe_tracer *tracer, const scaphe_scene *scene,
                             const scaphe_light *light, const scaphe_receivers *receivers,
                             uint8_t *shadows, scaphe_error *error) {
     trace_job job = {.scene = scene, .curve = &tracer->curve};
+    COUNT(traces, 1);
     light_to_local(light, receivers, scene->origin, &job.light);
     size_t total = receivers->positions.count;
     size_t per_round = total ? divide_up(total, divide_up(total, ROUND_RECEIVERS)) : 0;
