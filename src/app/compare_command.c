@@ -173,6 +173,7 @@ static scaphe_status try_method(comparison *work, size_t index, scaphe_error *er
 static scaphe_status compare_methods(comparison *work, scaphe_error *error) {
     stage *set = &work->opened.set;
     render_frame *frame = &set->frame;
+    frame->mask_as_pictured = true;
     list_methods(work, frame->device);
     stage_warn_of_cutouts(set);
     progress_bar bar;

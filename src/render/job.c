@@ -161,6 +161,7 @@ scaphe_status begin_job(frame_job *job) {
         *job->stats =
             (render_stats){.method = job->method, .device = job->on_cpu ? DEVICE_CPU : DEVICE_GL};
     }
+    place_outlines(job);
     place_floor(job);
     return place_mirror(job);
 }

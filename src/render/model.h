@@ -24,7 +24,8 @@ typedef struct drawn_mesh {
     scaphe_placement *placements;
     vec3d low, high; // of `positions`
     bool casts, hidden;
-    bool solid; // known to be, as solids.h means it
+    bool outline; // a cartoon's black shell
+    bool solid;   // known to be, as solids.h means it
     GLuint vertex_array, buffers[BUFFER_COUNT];
 } drawn_mesh;
 

@@ -83,6 +83,7 @@ typedef struct render_frame {
     unsigned overlays;
     bool transparent;        // no background or floor, but the floor's shadow stays
     bool data_colours;       // surfaces keep their own colours, shaded just enough to show shape
+    bool mask_as_pictured;   // a mask, like a picture, looks through a cartoon outline's near side
     const float *background; // linear r g b; NULL means a pale sky
 
     scaphe_progress progress; // for `reference` and for several samples

@@ -59,12 +59,11 @@ static scaphe_status add_mirror(renderer *painter, scaphe_error *error) {
 }
 
 // Cartoon outlines are made with a black shell round the model, inside out and drawn from one side.
-// Drawn from both, it would hide the whole model and keep all light off it. As glass, it does
-// neither.
+// Drawn from both, it would hide the whole model and keep all light off it.
 static bool is_outline(const loaded_scene *scene, const scene_mesh *mesh) {
     const scene_material *material = &mesh->material;
-    if (!material->one_sided || material->colour_texture || scene->mesh_count < 2 ||
-        mesh->triangle_count < LEAST_OUTLINE_TRIANGLES ||
+    if (!material->one_sided || material->glass || material->colour_texture ||
+        scene->mesh_count < 2 || mesh->triangle_count < LEAST_OUTLINE_TRIANGLES ||
         vec3d_length(vec3d_load_floats(material->base_colour)) > 0.05) {
         return false;
     }
@@ -85,11 +84,9 @@ static scaphe_status add_meshes(renderer *painter, scaphe_error *error) {
         if (painter->desc.all_opaque) {
             mesh.material.glass = false;
             mesh.material.cutout_texture = NULL;
-        } else if (is_outline(scene, &mesh)) {
-            mesh.material.glass = true;
-            mesh.material.opacity = 1;
         }
         status = model_add(shapes, &mesh, error);
+        shapes->meshes[i].outline = !painter->desc.all_opaque && is_outline(scene, &mesh);
     }
     if (!status && painter->desc.floor_under) {
         status = add_floor(painter, painter->desc.floor_under, error);
@@ -167,6 +164,27 @@ void find_solids(renderer *painter) {
     painter->solids_found = true;
 }
 
+static void set_casting(renderer *painter, drawn_mesh *mesh, bool casts) {
+    if (mesh->casts != casts) {
+        mesh->casts = casts;
+        casters_forget(&painter->direct);
+        forget_bounced_casters(painter);
+    }
+}
+
+// In a picture an outline is black glass, which is drawn from its one side and casts nothing.
+void place_outlines(frame_job *job) {
+    const model *shapes = &job->painter->direct.shapes;
+    bool solid = job->mask_only && !job->frame->mask_as_pictured;
+    for (drawn_mesh *mesh = shapes->meshes; mesh < shapes->meshes + shapes->mesh_count; mesh++) {
+        if (mesh->outline) {
+            mesh->source.material.glass = !solid;
+            mesh->source.material.opacity = 1;
+            set_casting(job->painter, mesh, solid);
+        }
+    }
+}
+
 // An eye below the floor would see nothing else, so the floor is then left out. Nothing lies under
 // it, so it can only block a light that does.
 void place_floor(frame_job *job) {
@@ -185,12 +203,7 @@ void place_floor(frame_job *job) {
     drawn_mesh *floor = &painter->direct.shapes.meshes[painter->desc.scene->mesh_count];
     floor->hidden = vec3d_dot(vec3d_sub(job->seen.eye, painter->floor_centre),
                               up_direction(painter->desc.up)) < 0;
-    bool casts = !floor->hidden && !lit_from_above;
-    if (floor->casts != casts) {
-        floor->casts = casts;
-        casters_forget(&painter->direct);
-        forget_bounced_casters(painter);
-    }
+    set_casting(painter, floor, !floor->hidden && !lit_from_above);
 }
 
 scaphe_status place_mirror(frame_job *job) {

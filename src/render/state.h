@@ -91,6 +91,7 @@ bool sees_reflection(const frame_job *job);
 void *reserve_scratch(frame_job *job, scratch_use use, size_t size);
 
 // Each leaves the renderer's casters fit for the job.
+void place_outlines(frame_job *job);
 void place_floor(frame_job *job);
 scaphe_status place_mirror(frame_job *job);
 scaphe_status prepare_bounced_casters(frame_job *job);

@@ -143,6 +143,30 @@ static void a_cartoon_outline_hides_nothing_and_casts_nothing(void **state) {
     soup_free(&shell);
 }
 
+static void a_mask_shows_a_cartoon_outline_and_its_shadow(void **state) {
+    (void)state;
+    soup shell = {0};
+    soup_add_sphere(&shell, (vec3d){-0.5, -0.5, -1}, 0.9, 8, 0);
+    soup_transform(&shell, -1, (vec3d){0});
+    scene_mesh outline = mesh_of(&shell);
+    outline.material = (scene_material){.one_sided = true};
+    set_up set = {0};
+    add_mesh(&set, tile());
+    add_mesh(&set, outline);
+    add_ground(&set);
+    render_frame frame = from_above();
+    for (int i = 0; i < 2 * EXACT_WAY_COUNT; i++) {
+        use_way(&frame, &exact_ways[i / 2]);
+        frame.mask_as_pictured = i % 2;
+        picture mask = shoot_mask(&set, &frame);
+        assert_int_equal(*pixel_at(&mask, &frame, (vec3d){0.02, 0.5, 1}), i % 2 ? 255 : 0);
+        assert_int_equal(*pixel_at(&mask, &frame, (vec3d){-2.6, 0.5, 0}), i % 2 ? 255 : 0);
+        free(mask.pixels);
+    }
+    strike(&set);
+    soup_free(&shell);
+}
+
 static void shadows_follow_moving_vertices_and_placements(void **state) {
     (void)state;
     scene_mesh moving = tile();
@@ -339,6 +363,7 @@ int main(void) {
         cmocka_unit_test(a_distant_texture_blends_in_linear_colour),
         cmocka_unit_test(cut_outs_and_glass_let_light_and_sight_through),
         cmocka_unit_test(a_cartoon_outline_hides_nothing_and_casts_nothing),
+        cmocka_unit_test(a_mask_shows_a_cartoon_outline_and_its_shadow),
         cmocka_unit_test(shadows_follow_moving_vertices_and_placements),
         cmocka_unit_test(each_light_has_its_own_shadow),
         cmocka_unit_test(a_transparent_picture_keeps_the_floors_shadow),
