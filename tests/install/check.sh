@@ -123,7 +123,7 @@ pip_run() {
 # use_python WHAT_TO_INSTALL
 use_python() {
     pip_run install --target site "$1"
-    (cd "$source" && cp --parents python/tests/test_guide.py docs/python.md "$OLDPWD")
+    (cd "$source" && cp --parents python/tests/test_guide.py README.md docs/python.md "$OLDPWD")
     export PYTHONPATH=$PWD/site
     [[ $("$python_bin/python" -c 'import scaphe; print(scaphe.__file__)') == "$PWD"/site/* ]] ||
         fail "Python found another copy of the package"
