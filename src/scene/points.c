@@ -27,22 +27,35 @@ static size_t find_columns(const table *rows, const char *const names[3], int pi
     return found;
 }
 
-static scaphe_status choose_columns(const table *rows, int picks[6], size_t *count) {
-    static const char *const names[] = {
-        "x px posx positionx pointx xcoord",      "y py posy positiony pointy ycoord",
-        "z pz posz positionz pointz zcoord",      "nx normalx xnormal normx vx dx dirx xn",
-        "ny normaly ynormal normy vy dy diry yn", "nz normalz znormal normz vz dz dirz zn"};
-    if (find_columns(rows, names, picks) == 3) {
-        size_t normals = find_columns(rows, names + 3, picks + 3);
-        if (!normals &&
-            (find_columns(rows, (const char *const[]){"u", "v", "w"}, picks + 3) == 3)) {
-            normals = 3;
-        }
-        *count = normals ? 6 : 3;
-        return normals % 3
-                   ? bad_file(&rows->file, "the header must name all of nx, ny and nz or none")
-                   : SCAPHE_OK;
+static const char *const column_names[] = {
+    "x px posx positionx pointx xcoord points0",
+    "y py posy positiony pointy ycoord points1",
+    "z pz posz positionz pointz zcoord points2",
+    "nx normalx xnormal normx vx dx dirx xn vecx vectorx directionx normals0",
+    "ny normaly ynormal normy vy dy diry yn vecy vectory directiony normals1",
+    "nz normalz znormal normz vz dz dirz zn vecz vectorz directionz normals2"};
+
+static scaphe_status choose_by_name(const table *rows, int picks[6], size_t *count) {
+    // These are a normal only if all three are there.
+    static const char *const letters[][3] = {{"u", "v", "w"}, {"i", "j", "k"}};
+    size_t normals = find_columns(rows, column_names + 3, picks + 3);
+    for (size_t i = 0; !normals && i < sizeof letters / sizeof *letters; i++) {
+        normals = find_columns(rows, letters[i], picks + 3) == 3 ? 3 : 0;
     }
+    *count = normals ? 6 : 3;
+    if (normals % 3) {
+        return bad_file(&rows->file, "the header must name all of nx, ny and nz or none");
+    }
+    for (size_t column = (size_t)picks[0] + 1; column < rows->column_count; column++) {
+        if (!strcmp(rows->names[column], rows->names[picks[0]])) {
+            return bad_file(&rows->file, "two columns are named '%s'; call a normal's nx, ny, nz",
+                            rows->names[column]);
+        }
+    }
+    return SCAPHE_OK;
+}
+
+static scaphe_status choose_by_place(const table *rows, int picks[6], size_t *count) {
     *count = rows->column_count;
     if (*count != 3 && *count != 6) {
         return bad_line(&rows->file, rows->first_row,
@@ -51,20 +64,47 @@ static scaphe_status choose_columns(const table *rows, int picks[6], size_t *cou
                         *count);
     }
     for (size_t i = 0; i < *count; i++) {
-        int named = table_find_column(rows, names[i]);
+        int named = table_find_column(rows, column_names[i]);
         if (named >= 0 && (size_t)named != i) {
             return bad_file(&rows->file, "the header must name all of x, y and z, or none");
         }
         picks[i] = (int)i;
     }
+    static const char not_x[] = "id index no nr name point n north northing lat latitude lon long "
+                                "longitude";
+    if (table_find_column(rows, not_x) == 0) {
+        return bad_file(&rows->file,
+                        "the first column is '%s', not x; name the model's axes x, y and z in the "
+                        "header",
+                        rows->names[0]);
+    }
     return SCAPHE_OK;
+}
+
+// Point clouds are saved as x y z r g b, often with no header.
+static bool normals_are_colours(const table *rows) {
+    bool tinted = false;
+    for (const double *row = rows->values; row < rows->values + 6 * rows->row_count; row += 6) {
+        for (int i = 3; i < 6; i++) {
+            if (row[i] < 0 || row[i] > UINT8_MAX || row[i] != floor(row[i])) {
+                return false;
+            }
+        }
+        tinted |= fmin(row[3], fmin(row[4], row[5])) > 10;
+    }
+    return tinted;
 }
 
 static scaphe_status read_text(table *rows, scaphe_tracer *tracer, scaphe_receivers *receivers) {
     int picks[6];
     size_t count;
-    RETURN_IF_FAILED(choose_columns(rows, picks, &count));
+    bool named = find_columns(rows, column_names, picks) == 3;
+    RETURN_IF_FAILED((named ? choose_by_name : choose_by_place)(rows, picks, &count));
     RETURN_IF_FAILED(table_read(rows, tracer, picks, count));
+    if (!named && count == 6 && normals_are_colours(rows)) {
+        return bad_file(&rows->file, "the last three columns could be colours or normals; add the "
+                                     "header 'x y z r g b' or 'x y z nx ny nz'");
+    }
     describe_rows(rows->values, rows->row_count, count, SCAPHE_FLOAT64, receivers);
     receivers->rounded_to = tally_step(&rows->tally, COARSEST_POINT_PLACE);
     input_close(&rows->file);

@@ -20,7 +20,7 @@ typedef struct table_piece {
     // grouping thousands.
     span with_point, with_comma, with_decimal_comma;
 
-    enum { SOUND, NOT_A_NUMBER, TOO_LARGE, TOO_FEW, TOO_MANY } fault;
+    enum { SOUND, NOT_A_NUMBER, TOO_LARGE, TOO_FEW, TOO_MANY, TOTALS } fault;
     span faulty;
 } table_piece;
 
@@ -29,7 +29,7 @@ typedef struct table_job {
     table_piece *pieces;
     size_t piece_count, pick_count;
     int slots[TABLE_MAX_COLUMNS]; // for each column, its place among the picks or -1
-    bool all_picked;
+    size_t label_column;          // the first that is not picked
 } table_job;
 
 static void measure_piece(void *user, size_t index, int worker) {
@@ -82,6 +82,23 @@ static const char *fault(table_piece *piece, int kind, span faulty) {
     return NULL;
 }
 
+// As spreadsheets label a row that sums up the others.
+static bool labels_totals(span label) {
+    static const char *const words[] = {"total",  "totals", "subtotal", "grand total",
+                                        "sum",    "mean",   "average",  "summe",
+                                        "gesamt", "totaal", "totale",   "ergebnis"};
+    label.end -= span_length(label) && label.end[-1] == ':';
+    if (!span_length(label) || is_digit(label.end[-1])) { // most names, and quickly
+        return false;
+    }
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+        if (span_is(label, words[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Returns the line's end, having counted the row unless it is empty; or NULL after a fault.
 static const char *read_any_row(const table_job *job, table_piece *piece, const char *at,
                                 double *row) {
@@ -102,6 +119,9 @@ static const char *read_any_row(const table_job *job, table_piece *piece, const 
             return fault(piece, TOO_MANY, line);
         }
         int slot = column < job->rows->column_count ? job->slots[column] : -1;
+        if (column == job->label_column && labels_totals(field)) {
+            return fault(piece, TOTALS, field);
+        }
         if (slot < 0) {
             continue;
         }
@@ -132,7 +152,7 @@ static void read_piece(void *user, size_t index, int worker) {
         double *row = job->rows->values + (piece.first_row + piece.row_count) * job->pick_count;
         char point = piece.with_decimal_comma.begin ? ',' : '.';
         bool settled =
-            job->all_picked && piece.row_count >= TALLIED_ROWS &&
+            job->pick_count == job->rows->column_count && piece.row_count >= TALLIED_ROWS &&
             (point == ',' ? job->rows->separator != ',' : piece.with_point.begin != NULL);
         for (const char *end;
              settled && at < piece.text.end &&
@@ -156,6 +176,11 @@ static scaphe_status report_fault(const table *rows, const table_piece *piece) {
         return bad_line(file, faulty.begin, "expected %zu values, but '%.*s' has %s",
                         rows->column_count, SHOW_SPAN(faulty),
                         piece->fault == TOO_FEW ? "fewer" : "more");
+    }
+    if (piece->fault == TOTALS) {
+        return bad_line(file, faulty.begin,
+                        "the row '%.*s' seems to sum up the others; remove it, or rename it",
+                        SHOW_SPAN(faulty));
     }
     if (!span_length(faulty)) {
         return bad_line(file, faulty.begin, "%s",
@@ -248,14 +273,16 @@ static scaphe_status read_array(const table_job *job, const int *picks) {
 }
 
 scaphe_status table_read(table *rows, scaphe_tracer *tracer, const int *picks, size_t pick_count) {
-    table_job job = {rows, .pick_count = pick_count,
-                     .all_picked = pick_count == rows->column_count};
+    table_job job = {rows, .pick_count = pick_count};
     if (rows->npy.data) {
         return read_array(&job, picks);
     }
     memset(job.slots, -1, sizeof job.slots);
     for (size_t i = 0; i < pick_count; i++) {
         job.slots[picks[i]] = (int)i;
+    }
+    while (job.label_column < rows->column_count && job.slots[job.label_column] >= 0) {
+        job.label_column++;
     }
     job.piece_count = piece_count((span){rows->first_row, rows->file.end});
     if (!(job.pieces = allocate(job.piece_count, sizeof *job.pieces))) {

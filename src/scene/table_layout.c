@@ -5,7 +5,9 @@
 
 #include <ctype.h>
 
-enum { MOST_LINES_ABOVE = 1000 };
+enum { MOST_LINES_ABOVE = 1000, MOST_LINES_UNDER_TITLE = 32 };
+
+static const char separators[] = ";,| \t";
 
 static const char *skip_padding(const char *text, char separator) {
     while (*text == ' ' || (*text == '\t' && separator != '\t') || *text == '{' || *text == '[') {
@@ -92,8 +94,8 @@ static line_shape measure_line(const char *line, char separator) {
 
 // The separator that yields the most numbers.
 static line_shape find_shape(const char *line) {
-    line_shape best = measure_line(line, ';');
-    for (const char *separator = ",| \t"; *separator; separator++) {
+    line_shape best = measure_line(line, separators[0]);
+    for (const char *separator = separators + 1; *separator; separator++) {
         line_shape shape = measure_line(line, *separator);
         // Between tabs, a text may have spaces.
         bool labelled = *separator == '\t' && shape.numbers < shape.fields;
@@ -153,22 +155,29 @@ static size_t read_names(const char *line, char separator, table *header) {
     return named;
 }
 
+static bool names_axes(const char *line, char separator) {
+    table header = {0};
+    header.column_count = read_names(line, separator, &header);
+    return table_find_column(&header, "x") >= 0 && table_find_column(&header, "y") >= 0;
+}
+
 static scaphe_status find_header(table *rows) {
     const input *file = &rows->file;
-    const char *misfit = NULL;
+    bool misfit = false, named_axes = false; // no note under such a header takes its place
     for (const char *line = skip_space(file->begin); line < rows->first_row;
          line = skip_space(find_line_end(line))) {
         table header = {0};
         size_t count = header.column_count = read_names(line, rows->separator, &header);
-        bool names_axes = table_find_column(&header, "x") >= 0 &&
-                          table_find_column(&header, "y") >= 0 && !ends_row(line);
-        if (count == rows->column_count || (names_axes && count > rows->column_count)) {
+        bool has_axes = names_axes(line, rows->separator) && !ends_row(line);
+        bool fits = count == rows->column_count && (has_axes || !named_axes);
+        if (fits || (has_axes && count > rows->column_count)) {
+            named_axes = has_axes;
             // The first row's last fields may be empty.
             rows->column_count = count;
             memcpy(rows->names, header.names, sizeof rows->names);
             rows->has_header = true;
-        } else if (names_axes) {
-            misfit = line;
+        } else if (has_axes) {
+            misfit = true;
         }
     }
     if (misfit && !rows->has_header) {
@@ -183,24 +192,83 @@ static const char *next_line(const char *line) {
     return line + strspn(line, "\r\n");
 }
 
+static bool is_axis_header(const char *line) {
+    bool found = false;
+    for (const char *separator = separators; *separator; separator++) {
+        found |= names_axes(line, *separator);
+    }
+    return found && !find_shape(line).numbers;
+}
+
+// Whether a line with numbers in it is a title, such as "Block 7 level 2": it stands above a
+// header, or does not fit the rows below it.
+static bool is_title(const char *line, line_shape shape) {
+    decimal number;
+    const char *cursor = line;
+    bool starts_with_number = field_number(next_field(&cursor, shape.separator), &number);
+    bool has_words = shape.numbers + shape.stand_ins < shape.filled;
+    if (shape.filled > 1 && (!has_words || (starts_with_number && shape.numbers >= 3))) {
+        return false;
+    }
+    const char *below = next_line(line);
+    for (int i = 0; *below && i < MOST_LINES_UNDER_TITLE; i++, below = next_line(below)) {
+        if (is_axis_header(below)) {
+            return true;
+        }
+        line_shape row = find_shape(below);
+        if (row.numbers >= 3 && row.numbers == row.filled) {
+            line_shape own = measure_line(line, row.separator);
+            return has_words && (!own.numbers || (!starts_with_number && own.numbers < 3 &&
+                                                  own.fields != row.fields));
+        }
+    }
+    return false;
+}
+
+// pandas heads unnamed columns "0,1,2", and gives every float a decimal point.
+static bool has_numbered_header(const table *rows) {
+    const char *header = rows->first_row, *row = next_line(header);
+    for (size_t column = 0; column < rows->column_count; column++) {
+        span name = next_field(&header, rows->separator), value = next_field(&row, rows->separator);
+        if (span_length(name) != 1 || (size_t)(*name.begin - '0') != column ||
+            strcspn(value.begin, ".,e") >= span_length(value)) {
+            return false;
+        }
+    }
+    return !rows->has_header;
+}
+
+static scaphe_status start_rows(table *rows, const char *line, line_shape shape) {
+    if (shape.fields > TABLE_MAX_COLUMNS) {
+        return bad_line(&rows->file, line, "a row may have at most %d values", TABLE_MAX_COLUMNS);
+    }
+    rows->first_row = line;
+    rows->separator = shape.separator;
+    rows->column_count = shape.fields;
+    RETURN_IF_FAILED(find_header(rows));
+    if (has_numbered_header(rows)) {
+        return bad_line(&rows->file, line,
+                        "this could be a row or a header of column numbers; put a header such as "
+                        "x,y,z above a row, or in place of a header");
+    }
+    return SCAPHE_OK;
+}
+
 static scaphe_status find_text_layout(table *rows) {
     const input *file = &rows->file;
     const char *line = file->begin, *above = "";
+    bool past_header = false;
     for (int count = 0; line < file->end && count < MOST_LINES_ABOVE; line = next_line(line)) {
         if (!*line) {
             return bad_file(file, "this is neither a text table nor a .npy array");
         }
         line_shape shape = find_shape(line);
-        if (is_row(line, shape, measure_line(above, shape.separator))) {
-            if (shape.fields > TABLE_MAX_COLUMNS) {
-                return bad_line(file, line, "a row may have at most %d values", TABLE_MAX_COLUMNS);
-            }
-            rows->first_row = line;
-            rows->separator = shape.separator;
-            rows->column_count = shape.fields;
-            return find_header(rows);
+        bool title = shape.numbers && !past_header && is_title(line, shape);
+        if (!title && is_row(line, shape, measure_line(above, shape.separator))) {
+            return start_rows(rows, line, shape);
         }
-        if (shape.numbers == 1 && shape.fields == 1) {
+        past_header = past_header || (shape.filled && is_axis_header(line));
+        if (!title && shape.numbers == 1 && shape.fields == 1) {
             uint64_t promised = 0;
             if (!ends_row(skip_blanks(read_digits(skip_blanks(line), &promised))) || !promised ||
                 rows->promised_rows) {

@@ -58,6 +58,12 @@ static void tables_read_however_they_are_saved(void **state) {
         "z [m] y [m] x [m]\n0.25 -2 1.5\n6 5 4\n",
         "Taken on 2026-05-01\n1,5;\u22122;0,25\n4;5;6\n",
         "{1.5, -2, 0.25}\n{4, 5, 6}\n",
+        "Sensors, building 2, 2024\nx,y,z\n1.5,-2,0.25\n4,5,6\n",
+        "Grid 10 x 20 x 30\n2024\nOrigin,1,2,3\n\nname,x,y,z\na,1.5,-2,0.25\nb,4,5,6\n",
+        "Survey 12 March 2024\n1.5 -2 0.25\n4 5 6\n",
+        "Block 7 level 2\n12 March 2024\n1,5;-2;0,25\n4;5;6\n",
+        "z y x\nmetres above datum\n0.25 -2 1.5\n6 5 4\n",
+        "name,x,y,z\nTotality,1.5,-2,0.25\nSum 2,4,5,6\n",
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         assert_two_points(write_text("points.csv", texts[i]));
@@ -68,9 +74,13 @@ static void tables_read_however_they_are_saved(void **state) {
 
 static void normals_are_found_by_place_or_name(void **state) {
     (void)state;
-    static const char *const texts[] = {"1.5 -2 .25 4 5 6\n",
-                                        "Normal X,Normal Y,Normal Z,id,x,y,z\n4,5,6,a,1.5,-2,.25\n",
-                                        "x,y,z,u,v,w\n1.5,-2,.25,4,5,6\n"};
+    static const char *const texts[] = {
+        "1.5 -2 .25 4 5 6\n",
+        "Normal X,Normal Y,Normal Z,id,x,y,z\n4,5,6,a,1.5,-2,.25\n",
+        "x,y,z,u,v,w\n1.5,-2,.25,4,5,6\n",
+        "x,y,z,i,j,k\n1.5,-2,.25,4,5,6\n",
+        "x,y,z,vec_x,vec_y,vec_z\n1.5,-2,.25,4,5,6\n",
+        "Normals:0,Normals:1,Normals:2,Points:0,Points:1,Points:2\n4,5,6,1.5,-2,.25\n"};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         point_file points = load_points(write_text("points.csv", texts[i]), NULL);
         assert_vector(&points.receivers.positions, 0, two_points);
@@ -103,6 +113,15 @@ static void no_row_is_dropped_or_guessed(void **state) {
         {"x,y,z,nx\n1,2,3,1\n", "all of nx, ny and nz"},
         {"3\n1 2 3\n4 5 6\n", "promises 3, but there are 2"},
         {"PK\3\4", "workbook"},
+        {"abc,2,3\n4,5,6\n", "line 1: expected a finite number, but found 'abc'"},
+        {"1 2 3 note\n4 5 6\n", "has 4 values"},
+        {"id,x,y,z\na,1,2,3\nid,x,y,z\nb,4,5,6\n", "line 3: expected a finite number"},
+        {"name,x,y,z\na,1,2,3\nb,4,5,6\nTotal,5,7,9\n", "line 4: the row 'Total' seems to sum"},
+        {"x;y;z;name\n1;2;3;a\n1;2;3;AVERAGE:\n", "line 3: the row 'AVERAGE:' seems to sum"},
+        {"0,1,2\n1.5,-2.0,1e-05\n", "line 1: this could be a row or a header"},
+        {"x,y,z,x,y,z\n1,2,3,0,0,1\n", "two columns are named 'x'"},
+        {"Northing,Easting,Level\n1,2,3\n", "the first column is 'northing'"},
+        {"1.5 2 3 200 180 40\n4 5 6 0 0 0\n", "could be colours or normals"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_no_points(write_text("points.csv", cases[i][0]), cases[i][1]);
