@@ -38,9 +38,6 @@ static scaphe_status check_query(const void *given, path_list models, scaphe_err
         strncmp(path, "/dev/", strlen("/dev/")) != 0) {
         return failure(error, SCAPHE_BAD_ARGUMENT, "the output's name must end in .csv or .npy");
     }
-    if (settings->rounded_to.value < 0) {
-        return failure(error, SCAPHE_BAD_ARGUMENT, "--rounded-to cannot be negative");
-    }
     if (settings->stage.lights.count && moment_given(&settings->stage.moment)) {
         return failure(error, SCAPHE_BAD_ARGUMENT, "give either lights or a place and a time");
     }
@@ -58,12 +55,11 @@ static scaphe_status load_casters(query *job, const query_settings *settings, pa
         status = scene_pose(&scene, settings->stage.animation_time, error);
     }
     if (!status) {
+        settle_rounding(&job->points.receivers, settings->rounded_to,
+                        (const loaded_scene *[]){&scene}, 1);
         scene_caster_options choice = {settings->stage.all_opaque, .all_moving = true};
         status = scene_create_traceable(job->tracer, &scene, &choice, &job->casters, error);
     }
-    scaphe_receivers *receivers = &job->points.receivers;
-    receivers->rounded_to = settings->rounded_to.given ? settings->rounded_to.value
-                                                       : receivers->rounded_to + scene.rounded_to;
     scene_free(&scene);
     return status;
 }
@@ -155,10 +151,6 @@ static const option_spec file_options[] = {
      offsetof(query_settings, points_path)},
     {"output", "FILE", "The answers, as .csv or .npy.", parse_text,
      offsetof(query_settings, output_path), 'o'},
-    {"rounded-to", "STEP",
-     "The step that the coordinates were rounded to, such as 0.01. A point that close to a surface "
-     "lies on it. By default their digits tell.",
-     parse_optional_number, offsetof(query_settings, rounded_to)},
     {0},
 };
 
@@ -173,6 +165,7 @@ const command query_command = {
     .examples = "  scaphe query house.obj --points sensors.csv --sun=-0.3,1,0.2 -o lit.csv\n"
                 "  scaphe query room.glb --points grid.npy --point-light 0,2.4,0 -o lit.npy\n",
     .groups = {{"Files", file_options},
+               {NULL, rounding_options, offsetof(query_settings, rounded_to)},
                {"Lights (these may repeat)", light_options, offsetof(query_settings, stage.lights)},
                MOMENT_GROUPS(offsetof(query_settings, stage.moment)),
                {NULL, up_options, offsetof(query_settings, stage.up)},

@@ -127,6 +127,9 @@ static scaphe_status check(const void *data, path_list models, scaphe_error *err
     if (settings->points && settings->spacing > 0) {
         return failure(error, SCAPHE_BAD_ARGUMENT, "give either --points or --grid");
     }
+    if (settings->rounded_to.given && !settings->points) {
+        return failure(error, SCAPHE_BAD_ARGUMENT, "--rounded-to needs --points");
+    }
     if (check_suns(settings, error) || check_camera_choice(&settings->camera, error)) {
         return error->status;
     }
@@ -158,6 +161,7 @@ const command sun_command = {
             {NULL, up_options, FIELD(up)},
             {NULL, direction_options},
             {"Sensors", sensor_options},
+            {NULL, rounding_options, FIELD(rounded_to)},
             {"The heat map's camera", camera_options, FIELD(camera)},
         },
     .settings_size = sizeof(sun_settings),

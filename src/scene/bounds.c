@@ -9,8 +9,8 @@ scene_bounds empty_bounds(void) {
     return (scene_bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
 }
 
-static void widen_by_points(scene_bounds *bounds, const double *points, size_t count,
-                            const scaphe_placement *placement) {
+void widen_by_points(scene_bounds *bounds, const double *points, size_t count,
+                     const scaphe_placement *placement) {
     scene_bounds box = *bounds;
     for (size_t i = 0; i < count; i++) {
         double point[3] = {points[3 * i], points[3 * i + 1], points[3 * i + 2]};
@@ -25,6 +25,14 @@ static void widen_by_points(scene_bounds *bounds, const double *points, size_t c
     *bounds = box;
 }
 
+void find_box_corners(const scene_mesh *mesh, double corners[8 * 3]) {
+    scene_bounds box = empty_bounds();
+    widen_by_points(&box, mesh->positions, mesh->vertex_count, NULL);
+    for (int i = 0; i < 8 * 3; i++) {
+        corners[i] = (i / 3 >> i % 3 & 1 ? box.high : box.low)[i % 3];
+    }
+}
+
 void widen_by_mesh(scene_bounds *bounds, const scene_mesh *mesh) {
     const double *points = mesh->positions;
     size_t count = mesh->vertex_count;
@@ -35,11 +43,7 @@ void widen_by_mesh(scene_bounds *bounds, const scene_mesh *mesh) {
     double corners[8 * 3];
     if (count > 8 && mesh->placement_count > MOST_EXACT_COPIES &&
         count * mesh->placement_count > MOST_EXACT_VERTICES) {
-        scene_bounds box = empty_bounds();
-        widen_by_points(&box, points, count, NULL);
-        for (int i = 0; i < 8 * 3; i++) {
-            corners[i] = (i / 3 >> i % 3 & 1 ? box.high : box.low)[i % 3];
-        }
+        find_box_corners(mesh, corners);
         points = corners;
         count = 8;
     }

@@ -13,6 +13,13 @@ static inline void widen_by_point(scene_bounds *bounds, const double point[3]) {
     }
 }
 
+// `placement` may be NULL.
+void widen_by_points(scene_bounds *bounds, const double *points, size_t count,
+                     const scaphe_placement *placement);
+
+// Of the box around the mesh before it is placed.
+void find_box_corners(const scene_mesh *mesh, double corners[8 * 3]);
+
 void widen_by_mesh(scene_bounds *bounds, const scene_mesh *mesh);
 void measure_bounds(loaded_scene *scene);
 

@@ -99,6 +99,77 @@ static void printed_rounding_causes_no_acne(void **state) {
                 MOST_POINTS * 9 / 10);
 }
 
+static const char *print_points(const char *format, size_t count) {
+    FILE *text = fopen("printed.csv", "w");
+    for (size_t i = 0; i < count; i++) {
+        fprintf(text, format, points[i].x, points[i].y, points[i].z);
+    }
+    fclose(text);
+    return "printed.csv";
+}
+
+static void points_that_scatter_about_a_surface_lie_on_it(void **state) {
+    (void)state;
+    static const struct {
+        double scale;
+        const char *format;
+        size_t count;
+    } cases[] = {{1, "%.2f %.2f %.2f\n", MOST_POINTS},
+                 {1, "%.2f0000 %.2f0000 %.2f0000\n", 20},
+                 {200, "%g %g %g\n", 1000},
+                 {10, "%.1f %.1f %.1f\n", 1000},
+                 {1000, "%.0f %.0f %.0f\n", 1000}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        size_t count = cases[i].count;
+        sample_slope(cases[i].scale);
+        const char *path = print_points(cases[i].format, count);
+        assert_int_equal(count_lit("slope.obj --sun 0,0,1", path, count), count);
+        assert_true(count_lit("slope.obj --sun 0,0,1 --rounded-to 0", path, count) < count * 0.9);
+    }
+    // A height field, of which only the heights were rounded.
+    write_text("field.obj", "v 0 0 0\nv 10 0 3.14\nv 10 10 10\nv 0 10 6.86\nf 1 2 3\nf 4 3 1\n");
+    for (int i = 0; i < 400; i++) {
+        div_t cell = div(i, 20);
+        points[i] = (vec3d){cell.rem / 2.0, cell.quot / 2.0,
+                            round(15.7 * cell.rem + 34.3 * cell.quot) / 100};
+    }
+    for (point_form form = 0; form < FORM_COUNT; form++) {
+        assert_int_equal(count_lit("field.obj --sun 0,0,1", write_points(form, 400, NULL), 400),
+                         400);
+    }
+    const char *study = "sun field.obj --up z --lat 0 --lon 0 --from 2026-03-20T11:30Z --to "
+                        "2026-03-20T12:30Z --points points.csv -o hours.csv";
+    assert_contains(run_scaphe("%s", study).out, "hours from 1 to 1");
+    assert_contains(run_scaphe("%s --rounded-to 0", study).out, "hours from 0 to 1");
+}
+
+static void short_numbers_that_do_not_scatter_stay_exact(void **state) {
+    (void)state;
+    write_text("sheet.obj", "v 0 0 .001\nv 10 0 3.001\nv 10 10 10.001\nv 0 10 7.001\nf 1 2 3 4\n");
+    sample_slope(1);
+    size_t above = 0;
+    for (size_t i = 0; i < MOST_POINTS; i++) { // a fog, 10 cm deep
+        vec3d *point = &points[i];
+        *point = (vec3d){round(point->x * 100), round(point->y * 100), 0};
+        point->z = round(0.3 * point->x + 0.7 * point->y) + (double)(i % 11) - 5;
+        above += 10 * point->z >= 3 * point->x + 7 * point->y;
+        *point = vec3d_scale(*point, 0.01);
+    }
+    const char *path = print_points("%.2f %.2f %.2f\n", MOST_POINTS);
+    assert_int_equal(count_lit("slope.obj --sun 0,0,1", path, MOST_POINTS), above);
+    for (size_t i = 0; i < MOST_POINTS; i++) { // a lattice, exactly on the slope
+        double x = round(points[i].x * 10) / 10, y = round(points[i].y * 10) / 10;
+        points[i] = (vec3d){x, y, 0.3 * x + 0.7 * y};
+    }
+    path = print_points("%.2f %.2f %.2f\n", MOST_POINTS);
+    assert_int_equal(count_lit("slope.obj sheet.obj --sun 0,0,1", path, MOST_POINTS), 0);
+    assert_int_equal(count_lit("sheet.obj --sun 0,0,1", path, MOST_POINTS), 0);
+
+    run_result lone = run_scaphe("query slope.obj --sun 0,0,1 --points %s -o lit.csv",
+                                 write_text("lone.csv", "1.11 1.13 1.12\n"));
+    assert_contains(lone.err, "--rounded-to 0.01 would put them on it");
+}
+
 static void short_numbers_are_meant_exactly(void **state) {
     (void)state;
     write_text("lid.obj", "v -99 -99 0.001\nv 99 -99 0.001\nv 0 199 0.001\nf 1 2 3\n");
@@ -250,6 +321,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(points_on_a_slope_have_no_acne),
         cmocka_unit_test(printed_rounding_causes_no_acne),
+        cmocka_unit_test(points_that_scatter_about_a_surface_lie_on_it),
+        cmocka_unit_test(short_numbers_that_do_not_scatter_stay_exact),
         cmocka_unit_test(short_numbers_are_meant_exactly),
         cmocka_unit_test(map_coordinates_keep_their_millimetres),
         cmocka_unit_test(a_concave_face_casts_its_own_shape),

@@ -158,7 +158,8 @@ static scaphe_status find_totals(study *work, scaphe_error *error) {
     study_results *results = &work->results;
     if (settings->points) {
         results->receivers = work->points.receivers;
-        results->receivers.rounded_to += fmax(work->model.rounded_to, work->context.rounded_to);
+        settle_rounding(&results->receivers, settings->rounded_to,
+                        (const loaded_scene *[]){&work->model, &work->context}, 2);
     } else if (grid_lay_sensors(&work->grid, (size_t)work->most_sensors, error)) {
         return error->status;
     } else {

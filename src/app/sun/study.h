@@ -36,6 +36,7 @@ typedef struct sun_settings {
     const char *directions;
 
     const char *points;
+    optional_number rounded_to;
     double spacing;
     side_choice side;
     context_list context;
