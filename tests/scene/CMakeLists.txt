@@ -8,6 +8,9 @@ foreach(source ${scene_tests})
   string(REGEX REPLACE "^test_(.*)\\.c$" "scene_\\1" name ${source})
   scaphe_test(${name} SOURCES ${source} LIBRARIES scene_checks)
 endforeach()
+if(CMAKE_C_FLAGS MATCHES "-fsanitize")
+  target_compile_definitions(test_scene_limits PRIVATE SANITIZED)
+endif()
 
 # fuzz/run builds these with Clang's libFuzzer.
 foreach(format obj mtl ply stl gltf glb csv npy)

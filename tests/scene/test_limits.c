@@ -1,10 +1,12 @@
-// Files just past each limit. The large ones are holes, which take no room on the disk.
+// Files just past each limit. The large ones are holes, which take no room on the disk. They are
+// read under a cap on memory and processor time, which reading their contents would pass.
 #include "checks.h"
 
 #include "scene/points.h"
 #include "scene/polygon.h"
 #include "scene/table.h"
 
+#include <sys/resource.h>
 #include <unistd.h>
 
 static const char *lengthen(const char *path, off_t size) {
@@ -67,7 +69,16 @@ static void too_many_points(void **state) {
                  SCAPHE_BAD_ARGUMENT, "at most 500000000 points");
 }
 
+static void cap_resources(void) {
+    enum { MOST_BYTES = 200 << 20, MOST_SECONDS = 10 };
+    assert_int_equal(setrlimit(RLIMIT_CPU, &(struct rlimit){MOST_SECONDS, MOST_SECONDS}), 0);
+#ifndef SANITIZED // their shadow memory counts as data
+    assert_int_equal(setrlimit(RLIMIT_DATA, &(struct rlimit){MOST_BYTES, MOST_BYTES}), 0);
+#endif
+}
+
 int main(void) {
+    cap_resources();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(too_many_triangles_and_vertices),
         cmocka_unit_test(too_many_corners),
