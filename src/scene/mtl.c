@@ -233,7 +233,10 @@ scaphe_status find_material(loader *load, const material_library *library, span 
     }
     *found = entry->look;
     scene_material *material = &found->material;
-    double opacity = entry->dissolve >= 0 ? entry->dissolve : 1 - entry->transparency;
+    // MeshLab and photogrammetry tools write "Tr 1" for solid surfaces.
+    double opacity = entry->dissolve >= 0       ? entry->dissolve
+                     : entry->transparency >= 1 ? 1
+                                                : 1 - entry->transparency;
     double model = entry->illumination;
     bool glass_model = model == 4 || model == 6 || model == 7 || model == 9;
     // Beside a map_d, exporters write any d.

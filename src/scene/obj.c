@@ -165,8 +165,8 @@ static scaphe_status list_runs(obj_reader *reader) {
                 continue;
             }
             run->material = material;
-            run->object = span_length(object) ? object : group;
-            run->object = reader->load->options.split_objects ? run->object : (span){0};
+            run->object = object;
+            run->group = group;
             run->first_triangle = reader->runs.count;
             obj_run **slot = array_push(&reader->runs, 1, sizeof(obj_run *));
             if (!slot) {
@@ -176,6 +176,20 @@ static scaphe_status list_runs(obj_reader *reader) {
         }
     }
     return SCAPHE_OK;
+}
+
+// Groups name the faces that no object holds, and the parts of a file's only object.
+static void name_runs(obj_run **runs, size_t count, bool split_objects) {
+    bool several_objects = false, several_groups = false;
+    for (size_t i = 1; split_objects && i < count; i++) {
+        several_objects |= span_compare(runs[i]->object, runs[0]->object) != 0;
+        several_groups |= span_compare(runs[i]->group, runs[0]->group) != 0;
+    }
+    for (size_t i = 0; i < count; i++) {
+        bool by_group = !span_length(runs[i]->object) ||
+                        (several_groups && !several_objects && span_length(runs[i]->group));
+        runs[i]->object = !split_objects ? (span){0} : by_group ? runs[i]->group : runs[i]->object;
+    }
 }
 
 // Brings runs of the same names together, in the order in which the names first appear.
@@ -225,6 +239,7 @@ static scaphe_status add_mesh(obj_reader *reader, obj_run **runs, size_t count) 
 
 static scaphe_status add_meshes(obj_reader *reader) {
     obj_run **runs = reader->runs.items;
+    name_runs(runs, reader->runs.count, reader->load->options.split_objects);
     group_runs(runs, reader->runs.count);
     for (size_t first = 0, end = 0; first < reader->runs.count; first = end) {
         while (end < reader->runs.count && runs[end]->mesh == runs[first]->mesh) {

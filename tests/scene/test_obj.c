@@ -87,6 +87,21 @@ static void map_coordinates_keep_every_digit(void **state) {
     scene_free(&scene);
 }
 
+static void groups_name_the_parts_of_a_lone_object(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"o house\n" VERTICES "g wall\nf 1 2 3\ng window\nf 1 2 3\n", "window"},
+        {VERTICES "g layer\no wall\nf 1 2 3\ng other\no door\nf 1 2 3\n", "door"},
+        {"o house\n" VERTICES "g default\nusemtl a\nf 1 2 3\nusemtl b\nf 1 2 3\n", "house"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        loaded_scene scene =
+            load_with(write_text("parts.obj", cases[i][0]), (scene_options){.split_objects = true});
+        assert_int_equal(scene.mesh_count, 2);
+        assert_string_equal(scene.meshes[1].name, cases[i][1]);
+        scene_free(&scene);
+    }
+}
+
 // A strip of unit squares, in many pieces, with every kind of statement that reaches across them.
 static void a_long_file_reads_the_same_on_threads(void **state) {
     (void)state;
@@ -222,8 +237,8 @@ static void glass_casts_nothing(void **state) {
     static const struct {
         const char *statements;
         size_t casters;
-    } cases[] = {{"d 0.5", 0}, {"Tr 0.8", 0},    {"d 0.7\nillum 4", 0},
-                 {"d 0.9", 1}, {"d 1\nTr 1", 1}, {"illum 4", 1}};
+    } cases[] = {{"d 0.5", 0},     {"Tr 0.8", 0},  {"d 0.7\nillum 4", 0}, {"d 0.9", 1},
+                 {"d 1\nTr 1", 1}, {"illum 4", 1}, {"Tr 1.000000", 1}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         loaded_scene scene = load_material(cases[i].statements, true);
         scaphe_mesh caster;
@@ -281,6 +296,7 @@ int main(void) {
         cmocka_unit_test(untidy_files_read_like_clean_ones),
         cmocka_unit_test(faults_name_their_line),
         cmocka_unit_test(map_coordinates_keep_every_digit),
+        cmocka_unit_test(groups_name_the_parts_of_a_lone_object),
         cmocka_unit_test(a_long_file_reads_the_same_on_threads),
         cmocka_unit_test(vertex_colours_become_linear),
         cmocka_unit_test(textures_are_found_however_they_are_named),
