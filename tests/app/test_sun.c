@@ -86,28 +86,48 @@ static void write_house(const house_style *style) {
     fclose(file);
 }
 
-static void an_overhang_shades_windows_that_lie_in_their_wall(void **state) {
-    (void)state;
+static void assert_overhang(const house_style *style, double tolerance) {
     const double expected[] = {1, 1, 0.75,     0.75,     0.383975, 0.383975,
                                0, 0, 0.542893, 0.572356, 0.753508, 0.672650};
+    write_text_file("suns.csv",
+                    "azimuth,altitude\n180,20\n180,45\n180,60\n180,70\n135,45\n240,30\n");
+    write_house(style);
+    run_scaphe("sun windows.obj --context house.obj --up z --north %g --directions suns.csv "
+               "--fractions lit.csv",
+               style->turn);
+    column fractions = read_column("lit.csv", 6);
+    assert_int_equal(fractions.count, COUNT_OF(expected));
+    for (size_t k = 0; k < fractions.count; k++) {
+        assert_near(fractions.values[k], expected[k], tolerance);
+    }
+}
+
+static void an_overhang_shades_windows_that_lie_in_their_wall(void **state) {
+    (void)state;
     const vec3d map = {528980.85, 5300126.1, 412.3};
     const house_style styles[] = {
         {{0}, 0, " %.17g"},       {map, 0, " %.17g"}, {{0}, 0, " %g", true}, {map, 31, " %.17g"},
         {{0}, 31, " %.6f", true}, {map, 31, " %.3f"}, {{3, 7}, 200, " %g"},  {{0}, 67, " %.4f"},
     };
-    write_text_file("suns.csv",
-                    "azimuth,altitude\n180,20\n180,45\n180,60\n180,70\n135,45\n240,30\n");
     for (size_t i = 0; i < COUNT_OF(styles); i++) {
-        write_house(&styles[i]);
-        run_scaphe("sun windows.obj --context house.obj --up z --north %g --directions suns.csv "
-                   "--fractions lit.csv",
-                   styles[i].turn);
-        column fractions = read_column("lit.csv", 6);
-        assert_int_equal(fractions.count, COUNT_OF(expected));
-        for (size_t k = 0; k < fractions.count; k++) {
-            assert_near(fractions.values[k], expected[k], 0.002);
-        }
+        assert_overhang(&styles[i], 0.002);
     }
+    // Centimetres move the overhang itself by a hundredth of its depth.
+    for (int turn = 13; turn < 360; turn += 70) {
+        assert_overhang(&(house_style){map, turn, " %.2f"}, 0.01);
+        assert_overhang(&(house_style){{1500, 2000}, turn, " %g"}, 0.01);
+    }
+}
+
+static void typed_centimetres_leave_a_narrow_gap_open(void **state) {
+    (void)state;
+    write_text_file("ground.obj", "v .25 .25 .01\nv 8.25 .25 .01\nv 8.25 6.25 .01\nf 1 2 3\n");
+    write_text_file("lid.obj", "v -.25 -.25 .015\nv 9.25 -.25 .015\nv 9.25 9.25 .015\nf 1 2 3\n");
+    assert_contains(
+        run_scaphe("sun ground.obj --context lid.obj --up z --side front --grid 1 "
+                   "--lat 0 --lon 0 --from 2025-03-20T11:00Z --to 2025-03-20T13:00Z -o out.npy")
+            .out,
+        "hours from 0 to 0");
 }
 
 static void a_lone_panel_is_lit_at_a_graze_but_not_from_behind_or_by_night(void **state) {
@@ -334,6 +354,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_overhang_shades_windows_that_lie_in_their_wall),
         cmocka_unit_test(a_lone_panel_is_lit_at_a_graze_but_not_from_behind_or_by_night),
+        cmocka_unit_test(typed_centimetres_leave_a_narrow_gap_open),
         cmocka_unit_test(open_ground_has_a_whole_polar_day_whichever_way_it_is_wound),
         cmocka_unit_test(points_get_their_hours_in_order_and_north_turns_the_model),
         cmocka_unit_test(fractions_have_a_row_for_each_step_in_local_time),

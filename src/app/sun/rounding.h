@@ -5,8 +5,8 @@
 
 // The step to which the scene's coordinates were rounded when they were saved, or 0 if they seem
 // exact. In a wall that follows no axis, a window lies only within that step of the wall's plane.
-// This is bolder than the scene's own `rounded_to`: it takes millimetres and floats for rounding
-// too, which is safe for sensors that are known to lie on a face.
+// This is bolder than the scene's own `rounded_to`: it takes millimetres, floats and a survey's
+// centimetres for rounding too, which is safe for sensors that are known to lie on a face.
 double model_rounding(const loaded_scene *scene);
 
 #endif
