@@ -119,6 +119,18 @@ static void an_overhang_shades_windows_that_lie_in_their_wall(void **state) {
     }
 }
 
+static void points_on_a_window_are_not_shaded_by_its_rounded_wall(void **state) {
+    (void)state;
+    for (int turn = 13; turn < 360; turn += 70) {
+        write_house(&(house_style){{528980.85, 5300126.1}, turn, " %.3f"});
+        write_text_file("suns.csv", "azimuth,altitude\n%d,20\n", 180 - turn);
+        const char *study = "sun windows.obj --context house.obj --up z --directions suns.csv";
+        assert_contains(run_scaphe("%s --grid 1 -o grid.csv", study).out, "total from 1 to 1");
+        assert_contains(run_scaphe("%s --points grid.csv -o out.csv", study).out,
+                        "total from 1 to 1");
+    }
+}
+
 static void typed_centimetres_leave_a_narrow_gap_open(void **state) {
     (void)state;
     write_text_file("ground.obj", "v .25 .25 .01\nv 8.25 .25 .01\nv 8.25 6.25 .01\nf 1 2 3\n");
@@ -354,6 +366,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_overhang_shades_windows_that_lie_in_their_wall),
         cmocka_unit_test(a_lone_panel_is_lit_at_a_graze_but_not_from_behind_or_by_night),
+        cmocka_unit_test(points_on_a_window_are_not_shaded_by_its_rounded_wall),
         cmocka_unit_test(typed_centimetres_leave_a_narrow_gap_open),
         cmocka_unit_test(open_ground_has_a_whole_polar_day_whichever_way_it_is_wound),
         cmocka_unit_test(points_get_their_hours_in_order_and_north_turns_the_model),

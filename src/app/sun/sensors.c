@@ -26,12 +26,16 @@ void sensors_free(sensor_set *sensors) {
     *sensors = (sensor_set){0};
 }
 
+// A window and its wall were each rounded, perhaps in opposite directions.
+double face_rounding(const surroundings *world) {
+    return 2 * world->rounding;
+}
+
 scaphe_receivers sensor_receivers(const sensor_set *sensors, const surroundings *world) {
     return (scaphe_receivers){
         .positions = {sensors->positions, sensors->count, 0, SCAPHE_FLOAT64},
         .normals = {sensors->normals, sensors->count, 0, SCAPHE_FLOAT32},
-        // A window and its wall were each rounded, perhaps in opposite directions.
-        .rounded_to = 2 * world->rounding,
+        .rounded_to = face_rounding(world),
     };
 }
 

@@ -28,6 +28,9 @@ static inline void sensors_add(sensor_set *sensors, vec3d position, vec3d normal
     vec3d_store_floats(sensors->normals[sensors->count++], normal);
 }
 
+// The `rounded_to` of sensors that lie on faces.
+double face_rounding(const surroundings *world);
+
 scaphe_receivers sensor_receivers(const sensor_set *sensors, const surroundings *world);
 
 // Fails at once if so many sensors, at so many bytes each, would not fit in this computer.

@@ -153,13 +153,21 @@ static void fit_scale(study_results *results, double top) {
     results->high = top > 0 ? top : results->high > results->low ? results->high : 1;
 }
 
+static scaphe_receivers point_receivers(const study *work) {
+    scaphe_receivers points = work->points.receivers;
+    optional_number given = work->settings->rounded_to;
+    if (points.normals.data) { // then they stand for faces, as the grid's sensors do
+        points.rounded_to = fmax(points.rounded_to, face_rounding(&work->world));
+    }
+    settle_rounding(&points, given, (const loaded_scene *[]){&work->model, &work->context}, 2);
+    return points;
+}
+
 static scaphe_status find_totals(study *work, scaphe_error *error) {
     const sun_settings *settings = work->settings;
     study_results *results = &work->results;
     if (settings->points) {
-        results->receivers = work->points.receivers;
-        settle_rounding(&results->receivers, settings->rounded_to,
-                        (const loaded_scene *[]){&work->model, &work->context}, 2);
+        results->receivers = point_receivers(work);
     } else if (grid_lay_sensors(&work->grid, (size_t)work->most_sensors, error)) {
         return error->status;
     } else {
