@@ -4,8 +4,11 @@
 
 // Depth is a float, so it is as precise with the near plane this close to the eye: a share of the
 // distance to the target, or to the scene's far side, whichever gives less.
-#define NEAR_SHARE_OF_TARGET 1e-4
-#define NEAR_SHARE_OF_SCENE 1e-6
+#define NEAR_SHARE_OF_TARGET 1e-7
+#define NEAR_SHARE_OF_SCENE 1e-9
+
+// ZP+ draws casters onto the near rectangle, which must be larger than their rounding.
+#define ZP_PLUS_NEAR_FACTOR 1e3
 
 // As a share of the scene's size: more than rounding, so that a mirror hides the wall it lies in.
 #define MIRROR_THICKNESS 4e-6
@@ -117,7 +120,9 @@ static void set_view(frame_job *job) {
     double to_target = vec3d_length(vec3d_sub(vec3d_load(frame->camera.target), seen->eye));
     seen->eye = nearest_float_point(vec3d_sub(seen->eye, job->painter->direct.shapes.origin));
     seen->far = (float)(1.01 * fmax(farthest_distance(job, seen->eye), 1e-30));
-    seen->near = (float)fmin(NEAR_SHARE_OF_TARGET * to_target, NEAR_SHARE_OF_SCENE * seen->far);
+    double near = fmin(NEAR_SHARE_OF_TARGET * to_target, NEAR_SHARE_OF_SCENE * seen->far);
+    bool zp_plus = job->method == (render_method)SCAPHE_GL_ZP_PLUS;
+    seen->near = (float)(zp_plus ? near * ZP_PLUS_NEAR_FACTOR : near);
 }
 
 static bool traces_on_cpu(const frame_job *job) {

@@ -172,13 +172,42 @@ static void no_plane_cuts_what_is_near_or_far(void **state) {
     (void)state;
     soup shapes = {0};
     for (int i = 0; i < 2; i++) {
-        double y = i ? 100 : 0.001;
+        double y = i ? 1000 : 1e-5;
         double side = i ? y : -y;
         soup_add_triangle(&shapes, (vec3d){0.1 * side, y, -0.2 * y},
                           (vec3d){0.5 * side, y, -0.2 * y}, (vec3d){0.3 * side, y, 0.3 * y});
     }
     render_frame frame = sunny((vec3d){0}, (vec3d){0, 100, 0}, 50, (vec3d){0.1, -1, 0.2});
     assert_true(assert_exact_everywhere(&shapes, &frame, 1) == 1);
+    soup_free(&shapes);
+}
+
+static void zp_plus_is_right_by_a_low_lamp_and_inside_a_shadow(void **state) {
+    (void)state;
+    soup shapes = {0};
+    soup_add_ground(&shapes, 6);
+    soup_add_box(&shapes, (vec3d){0, 0, 0.5}, (vec3d){1, 1, 1.5});
+    set_up set = {0};
+    add_soup(&set, &shapes);
+    render_frame frames[] = {
+        frame_of((vec3d){4, -5, 3}, (vec3d){0, 0, 0.5}, 45, WIDTH, HEIGHT,
+                 point_light_at((vec3d){2, -1, 0.01})),
+        frame_of((vec3d){0.3, 0.3, 0.2}, (vec3d){3, 2, 0}, 80, WIDTH, HEIGHT,
+                 point_light_at((vec3d){0.6, 0.4, 3})),
+    };
+    for (render_frame *frame = frames; frame < frames + 2; frame++) {
+        picture truth = shoot_mask(&set, frame);
+        frame->method = (render_method)SCAPHE_GL_ZP_PLUS;
+        picture mask = shoot_mask(&set, frame);
+        int wrong = 0;
+        for (int i = 0; i < 2 * WIDTH * HEIGHT; i++) {
+            wrong += mask.pixels[i] != truth.pixels[i];
+        }
+        assert_in_range(wrong, 0, 20);
+        free(truth.pixels);
+        free(mask.pixels);
+    }
+    strike(&set);
     soup_free(&shapes);
 }
 
@@ -320,6 +349,7 @@ int main(void) {
         cmocka_unit_test(an_open_box_casts_from_every_camera_and_light),
         cmocka_unit_test(a_picture_of_several_bands_has_no_seam),
         cmocka_unit_test(no_plane_cuts_what_is_near_or_far),
+        cmocka_unit_test(zp_plus_is_right_by_a_low_lamp_and_inside_a_shadow),
         cmocka_unit_test(a_wider_picture_has_the_same_middle),
         cmocka_unit_test(a_coarse_smooth_ball_has_no_saw_teeth),
         cmocka_unit_test(the_reference_penumbra_has_its_closed_form),

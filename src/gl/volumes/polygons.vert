@@ -63,6 +63,8 @@ vec4 corner() {
     vec4 point = to_clip(vec4(position, 1)), light = to_clip(frame.light);
     float point_height = point.w - point.z, light_height = light.w - light.z;
     vec4 on_plane = point * abs(light_height) - light * point_height * sign(light_height);
+    // The same w, without the two large products that cancel.
+    on_plane.w = (point.z * light.w - point.w * light.z) * sign(light_height);
     gl_ClipDistance[0] = point_height * sign(light_height);
     return vec4(on_plane.xy, on_plane.w / 2, on_plane.w);
 #else
