@@ -90,6 +90,14 @@ static scaphe_status reserve_pending_file(output *file, scaphe_error *error) {
     return SCAPHE_OK;
 }
 
+// A file that the shell sends standard output or error to. Opened again, it would have a position
+// of its own, and what is printed next would be written over it. Returns -1 for any other.
+static int redirected_descriptor(const char *path) {
+    return is_same_file(path, "/dev/stdout")   ? STDOUT_FILENO
+           : is_same_file(path, "/dev/stderr") ? STDERR_FILENO
+                                               : -1;
+}
+
 scaphe_status output_open(output *file, const char *path, scaphe_error *error) {
     *file = (output){.path = path};
     if (!path) {
@@ -97,9 +105,11 @@ scaphe_status output_open(output *file, const char *path, scaphe_error *error) {
     }
     struct stat existing;
     bool exists = stat(path, &existing) == 0;
-    if (exists && (!S_ISREG(existing.st_mode) || is_same_file(path, "/dev/stdout") ||
-                   is_same_file(path, "/dev/stderr"))) {
-        file->stream = fopen(path, "ab"); // keeps a log that the shell sends these to
+    int redirected = redirected_descriptor(path);
+    if (redirected >= 0) {
+        file->stream = fdopen(dup(redirected), "wb");
+    } else if (exists && !S_ISREG(existing.st_mode)) {
+        file->stream = fopen(path, "ab");
     } else {
         scaphe_status status = reserve_pending_file(file, error);
         if (status) {

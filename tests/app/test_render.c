@@ -232,10 +232,13 @@ static void an_interruption_leaves_the_old_picture(void **state) {
 
 static void statistics_can_join_a_log(void **state) {
     (void)state;
-    run_shell("echo before >log; \"$SCAPHE\" render box.obj " SMALL
-              "-o out.png --stats /dev/stdout >>log");
-    char *log = read_whole_file("log", NULL);
-    assert_contains(log, "before\n{");
+    run_shell("echo first >log; \"$SCAPHE\" render box.obj " SMALL
+              "-o out.png --stats /dev/stdout >>log; (cat log; \"$SCAPHE\" render box.obj " SMALL
+              "-o out.png --stats /dev/stdout; echo last) >whole");
+    char *log = read_whole_file("whole", NULL);
+    assert_contains(log, "first\n{");
+    assert_contains(log, "}\n{");
+    assert_contains(log, "}\nlast");
     free(log);
 }
 
