@@ -150,7 +150,17 @@ static void fill_cell(comparison *work, size_t index, const picture *image, cons
     draw_label(&work->sheet, left, top + GAP, work->text_scale, ink, caption);
 }
 
-// The picture comes first, so that the mask's time is that of a warm frame.
+// A driver may compile shaders again for a mask's state, so the second of OpenGL's masks is timed.
+static scaphe_status draw_warm_mask(stage *set, picture *mask, render_stats *stats,
+                                    scaphe_error *error) {
+    scaphe_status status = render_mask(set->painter, &set->frame, mask, stats, error);
+    if (status || stats->device == DEVICE_CPU) {
+        return status;
+    }
+    free(mask->pixels);
+    return render_mask(set->painter, &set->frame, mask, stats, error);
+}
+
 static scaphe_status try_method(comparison *work, size_t index, scaphe_error *error) {
     stage *set = &work->opened.set;
     method_result *result = &work->results[index];
@@ -160,7 +170,7 @@ static scaphe_status try_method(comparison *work, size_t index, scaphe_error *er
     picture mask = {0};
     render_stats stats;
     scaphe_status status = render_picture(set->painter, &set->frame, &image, NULL, error);
-    if (!status && !(status = render_mask(set->painter, &set->frame, &mask, &stats, error))) {
+    if (!status && !(status = draw_warm_mask(set, &mask, &stats, error))) {
         result->device = stats.device;
         result->shadow_ms = stats.pass_ms[PASS_SHADOWS];
         fill_cell(work, index, &image, &mask);
@@ -257,7 +267,7 @@ static scaphe_status run_compare(void *settings, path_list models, scaphe_error 
 
 const command compare_command = {
     .name = "compare",
-    .summary = "Draws one view with every shadow method, and counts each one's wrong pixels",
+    .summary = "Draws one view with every shadow method, and counts wrong pixels",
     .arguments = "[MODEL...] -o SHEET.png [OPTION...]",
     .details = "Each method's mask for the first light is held against the exact one or, if the "
                "light has a radius, against the true soft shadow. A pixel is wrong if it is off by "

@@ -109,7 +109,7 @@ static scaphe_status run_info(void *settings, path_list models, scaphe_error *er
 
 const command info_command = {
     .name = "info",
-    .summary = "Describe a scene, or this machine",
+    .summary = "Describes a scene, or this machine",
     .arguments = "[MODEL...]",
     .details = "With models: counts, bounds, cameras, lights and animation. Corners in one place "
                "count as one vertex. An open edge has one triangle, and a non-manifold edge more "

@@ -156,7 +156,7 @@ static const option_spec file_options[] = {
 
 const command query_command = {
     .name = "query",
-    .summary = "Say whether light reaches each of a list of points",
+    .summary = "Says whether light reaches each of a list of points",
     .arguments = "MODEL... --points FILE --sun X,Y,Z -o OUT.csv|OUT.npy",
     .details = "Writes one value per point, in order: 1 if it is lit and 0 if not. If the points "
                "have normals, a CSV's second column says lit, blocked, facing away or outside "

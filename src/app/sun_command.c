@@ -143,7 +143,7 @@ static scaphe_status run(void *settings, path_list models, scaphe_error *error) 
 extern const command sun_command;
 const command sun_command = {
     .name = "sun",
-    .summary = "Count the hours of direct sun on a model, or at points",
+    .summary = "Counts the hours of direct sun on a model, or at points",
     .arguments = "MODEL... --lat DEG --lon DEG --from TIME --to TIME -o OUT",
     .details = "Sensors lie on the surface itself, with no offset. Nothing counts while the sun is "
                "below the horizon, so the model needs no ground.",
