@@ -35,6 +35,11 @@ typedef struct packet {
     bool of_singles;
 } packet;
 
+// Consecutive packets of a chunk that are in one region.
+typedef struct span {
+    uint16_t first, count;
+} span;
+
 // A receiver whose neighbours in the input lie too far off to share a packet.
 typedef struct single {
     float position[3]; // in its face's coordinates
@@ -51,8 +56,14 @@ typedef struct dealt_cluster {
     uint16_t lanes;
 } dealt_cluster;
 
+// Each low bound is negated, so that taking maxima joins two.
+typedef struct receiver_bounds {
+    quad seen;      // -low u, -low v, high u, high v
+    quad low, high; // of x, y and z in the face's coordinates
+} receiver_bounds;
+
 typedef struct region_tally {
-    light_box bounds;
+    receiver_bounds bounds;
     uint32_t packets, singles;
 } region_tally;
 
@@ -78,9 +89,10 @@ typedef struct trace_job {
 
     size_t receiver_chunk_count;
     packet *packets;
+    span *spans;
     single *singles;
-    region_starts *packet_starts, *single_starts;
-    region_tally (*tallies)[MAX_REGIONS]; // per worker
+    region_starts *span_starts, *single_starts;
+    region_tally (*tallies)[MAX_REGIONS]; // per worker; then the first has the sums
     atomic_bool has_bad_receiver;
 
     size_t triangle_chunk_count;
@@ -112,12 +124,28 @@ static inline char *worker_memory(const trace_job *job, int worker) {
 
 static const light_box NO_RECEIVERS = {INFINITY, INFINITY, -INFINITY, -INFINITY, -INFINITY};
 
-static inline void light_box_join(light_box *restrict sum, const light_box *restrict other) {
-    sum->low_u = min_float(sum->low_u, other->low_u);
-    sum->low_v = min_float(sum->low_v, other->low_v);
-    sum->high_u = max_float(sum->high_u, other->high_u);
-    sum->high_v = max_float(sum->high_v, other->high_v);
-    sum->z = max_float(sum->z, other->z);
+static inline receiver_bounds no_receiver_bounds(void) {
+    quad none = (quad){0} - INFINITY;
+    return (receiver_bounds){none, none, none};
+}
+
+static inline void receiver_bounds_join(receiver_bounds *sum, receiver_bounds other) {
+    sum->seen = quad_max(sum->seen, other.seen);
+    sum->low = quad_max(sum->low, other.low);
+    sum->high = quad_max(sum->high, other.high);
+}
+
+// From a sun, a receiver's u and v err by more the farther it is along z; see project_hull.
+static inline light_box widened(const light_face *face, light_box bounds, float largest_z) {
+    float error = face->is_sun ? 3 * EPSILON * largest_z : 0;
+    return (light_box){bounds.low_u - error, bounds.low_v - error, bounds.high_u + error,
+                       bounds.high_v + error, bounds.z};
+}
+
+static inline light_box light_box_around(const light_face *face, receiver_bounds bounds) {
+    quad seen = bounds.seen;
+    return widened(face, (light_box){-seen[0], -seen[1], seen[2], seen[3], bounds.high[2]},
+                   max_float(bounds.low[2], bounds.high[2]));
 }
 
 static inline void light_boxes_set(light_boxes *boxes, size_t lane, light_box bounds) {

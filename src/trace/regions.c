@@ -30,8 +30,8 @@ static size_t take_samples(const local_light *light, const scaphe_points *positi
     return count;
 }
 
-static void split(region_map *map, int node, int depth, size_t regions, sort_item *samples,
-                  size_t count) {
+// `cell` is as the limits are.
+static void split(region_map *map, int node, int depth, quad cell, size_t regions, sort_item *samples, size_t count) {
     float low[2] = {INFINITY, INFINITY}, high[2] = {-INFINITY, -INFINITY};
     for (size_t i = 0; i < count; i++) {
         for (int axis = 0; axis < 2; axis++) {
@@ -42,8 +42,9 @@ static void split(region_map *map, int node, int depth, size_t regions, sort_ite
     float width = high[0] - low[0], height = high[1] - low[1];
     if (regions <= 1) {
         map->nodes[node] = (region_node){INFINITY, 0, (uint8_t)node, (uint8_t)map->region_count};
-        map->widest_packet[map->region_count++] =
-            count > 1 ? (width + height) * TUNE("LOOSE", 0.125F) : 0;
+        float widest = count > 1 ? (width + height) * TUNE("LOOSE", 0.125F) : 0;
+        map->limits[map->region_count] = cell + widest * (float)TUNE("MARGIN", 0.25);
+        map->widest_packet[map->region_count++] = widest;
         map->depth = depth > map->depth ? depth : map->depth;
         return;
     }
@@ -52,8 +53,11 @@ static void split(region_map *map, int node, int depth, size_t regions, sort_ite
     select_rank(samples, count, axis, before);
     map->nodes[node] = (region_node){samples[before].key[axis], (uint8_t)axis, (uint8_t)lesser, 0};
     map->node_count += 2;
-    split(map, lesser, depth + 1, regions / 2, samples, before);
-    split(map, lesser + 1, depth + 1, regions - regions / 2, samples + before, count - before);
+    quad below = cell, above = cell;
+    below[axis + 2] = map->nodes[node].cut;
+    above[axis] = -map->nodes[node].cut;
+    split(map, lesser, depth + 1, below, regions / 2, samples, before);
+    split(map, lesser + 1, depth + 1, above, regions - regions / 2, samples + before, count - before);
 }
 
 void region_map_build(region_map *map, const local_light *light, const scaphe_points *positions,
@@ -74,11 +78,14 @@ void region_map_build(region_map *map, const local_light *light, const scaphe_po
             select_rank(samples, left, KEY_FACE, count);
         }
         int first = map->region_count;
-        split(map, face, 0, count ? min_size(divide_up(count * wanted, total), count) : 1, samples,
+        split(map, face, 0, (quad){0} + INFINITY, count ? min_size(divide_up(count * wanted, total), count) : 1, samples,
               count);
         memset(map->face + first, face, (size_t)(map->region_count - first));
         samples += count;
         left -= count;
+    }
+    for (int i = 0; light->kind != SCAPHE_SUN && i < map->region_count; i++) {
+        map->limits[i] = -quad_max(-map->limits[i], (quad){-1, -1, -1, -1});
     }
 }
 
@@ -87,8 +94,7 @@ void region_map_find(const region_map *map, const float (*points)[2], uint8_t *r
                      size_t count) {
     for (int level = 0; level < map->depth; level++) {
         for (size_t i = 0; i < count; i++) {
-            const region_node *node = &map->nodes[places[i]];
-            places[i] = node->lesser + (points[i][node->axis] > node->cut);
+            places[i] = region_child(map, places[i], points[i]);
         }
     }
     for (size_t i = 0; i < count; i++) {

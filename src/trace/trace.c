@@ -52,7 +52,8 @@ static sort_item *carve_job(const scaphe_tracer *tracer, size_t wanted_regions, 
     job->receiver_chunk_count = divide_up(packets, CHUNK_PACKETS);
     job->packets = carve(from, packets, sizeof(packet));
     job->singles = carve(from, packets * LANES, sizeof(single));
-    job->packet_starts = carve(from, job->receiver_chunk_count, sizeof(region_starts));
+    job->spans = carve(from, packets, sizeof(span));
+    job->span_starts = carve(from, job->receiver_chunk_count, sizeof(region_starts));
     job->single_starts = carve(from, job->receiver_chunk_count, sizeof(region_starts));
     job->tallies = carve(from, workers, sizeof *job->tallies);
 
@@ -72,7 +73,7 @@ static sort_item *carve_job(const scaphe_tracer *tracer, size_t wanted_regions, 
 static void clear_tallies(trace_job *job, int workers) {
     for (int worker = 0; worker < workers; worker++) {
         for (int region = 0; region < job->regions.region_count; region++) {
-            job->tallies[worker][region] = (region_tally){NO_RECEIVERS, 0, 0};
+            job->tallies[worker][region] = (region_tally){no_receiver_bounds(), 0, 0};
         }
     }
 }
@@ -100,11 +101,13 @@ static size_t join_tallies(trace_job *job, int workers) {
     for (uint32_t region = 0; region < (uint32_t)job->regions.region_count; region++) {
         region_tally sum = job->tallies[0][region];
         for (int worker = 1; worker < workers; worker++) {
-            light_box_join(&sum.bounds, &job->tallies[worker][region].bounds);
+            receiver_bounds_join(&sum.bounds, job->tallies[worker][region].bounds);
             sum.packets += job->tallies[worker][region].packets;
             sum.singles += job->tallies[worker][region].singles;
         }
-        light_boxes_set(&job->region_boxes[region / LANES], region % LANES, sum.bounds);
+        job->tallies[0][region] = sum;
+        light_boxes_set(&job->region_boxes[region / LANES], region % LANES,
+                        light_box_around(job->light.faces, sum.bounds));
         if (sum.packets || sum.singles) {
             job->face_regions[job->regions.face[region]][region / LANES] |= 1U << region % LANES;
             job->used_faces |= 1U << job->regions.face[region];

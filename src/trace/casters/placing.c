@@ -136,11 +136,14 @@ static void add_instance(scaphe_scene *scene, const instance_arrays *arrays, ins
 }
 
 void placing_update_instances(job_pool *pool, scaphe_scene *scene) {
-    instance_arrays arrays =
-        carve_instances(&(carver){scene->instance_memory.data}, count_instances(scene));
+    scene->instance_count = scene->prepared_triangle_count = 0;
+    carver memory = {scene->instance_memory.data};
+    if (!memory.base) {
+        return;
+    }
+    instance_arrays arrays = carve_instances(&memory, count_instances(scene));
     scene->instances = arrays.instances;
     scene->instance_nodes = arrays.nodes;
-    scene->instance_count = scene->prepared_triangle_count = 0;
     if (scene->fixed.nodes) {
         add_instance(scene, &arrays, (instance){.mesh = &scene->fixed});
     }

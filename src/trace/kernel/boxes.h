@@ -57,13 +57,13 @@ INLINE unsigned casters_reaching(const light_boxes *casters, light_box receivers
 
 // The largest of `values` in the chosen lanes, gathered over the parts of a row.
 INLINE wide keep_largest(int lane, wide so_far, unsigned lanes, wide values) {
-    wide kept = wide_select(mask_from_bits(lanes >> lane), values, wide_splat(-INFINITY));
+    wide kept = __builtin_constant_p(lanes) && lanes == ALL_LANES ? values : wide_select(mask_from_bits(lanes >> lane), values, wide_splat(-INFINITY));
     return lane ? wide_max(so_far, kept) : kept;
 }
 
-// The box around the chosen lanes. `z_range` gets the least z and the greatest.
-INLINE light_box box_around(const float *low_u, const float *low_v, const float *high_u,
-                            const float *high_v, const float *z, unsigned lanes, float z_range[2]) {
+// The -low u, -low v, high u and high v of the chosen lanes. `depths` gets high z twice, then -low z.
+INLINE quad extremes(const float *low_u, const float *low_v, const float *high_u,
+                     const float *high_v, const float *z, unsigned lanes, quad *depths) {
     wide most[6] = {0};
     FOR_EACH_PART (lane) {
         most[0] = keep_largest(lane, most[0], lanes, -wide_load(low_u + lane));
@@ -73,25 +73,22 @@ INLINE light_box box_around(const float *low_u, const float *low_v, const float 
         most[4] = keep_largest(lane, most[4], lanes, -wide_load(z + lane));
         most[5] = keep_largest(lane, most[5], lanes, wide_load(z + lane));
     }
-    quad sides = wide_maxima(most[0], most[1], most[2], most[3]) * (quad){-1, -1, 1, 1};
-    quad depths = wide_maxima(most[5], most[5], most[4], most[4]);
-    z_range[0] = -depths[2];
-    z_range[1] = depths[0];
-    return (light_box){sides[0], sides[1], sides[2], sides[3], depths[0]};
+    *depths = wide_maxima(most[5], most[5], most[4], most[4]);
+    return wide_maxima(most[0], most[1], most[2], most[3]);
+}
+
+INLINE light_box box_around(const light_boxes *boxes, unsigned lanes, bool of_casters) {
+    quad depths, seen = extremes(boxes->low_u, boxes->low_v, boxes->high_u, boxes->high_v, boxes->z,
+                                 lanes, &depths);
+    return (light_box){-seen[0], -seen[1], seen[2], seen[3], of_casters ? -depths[2] : depths[0]};
 }
 
 INLINE light_box box_around_receivers(const light_boxes *boxes, unsigned lanes) {
-    float z_range[2];
-    return box_around(boxes->low_u, boxes->low_v, boxes->high_u, boxes->high_v, boxes->z, lanes,
-                      z_range);
+    return box_around(boxes, lanes, false);
 }
 
 INLINE light_box box_around_casters(const light_boxes *boxes, unsigned lanes) {
-    float z_range[2];
-    light_box bounds = box_around(boxes->low_u, boxes->low_v, boxes->high_u, boxes->high_v,
-                                  boxes->z, lanes, z_range);
-    bounds.z = z_range[0];
-    return bounds;
+    return box_around(boxes, lanes, true);
 }
 
 // Projecting casters ------------------------------------------------------------------------------

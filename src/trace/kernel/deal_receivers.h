@@ -10,20 +10,32 @@ typedef struct receiver_dealer {
     vector_source positions, normals;
     float safe_size; // a receiver whose local coordinates sum to less is within the limit
 
-    // Each packet and single has a point in its face's view, and that face; later, its region.
-    size_t packet_count, single_count;
-    packet *packets;
+    region_tally *tallies;
+    packet *packets; // the chunk's, in the job's array
+
+    size_t span_count, single_count;
+    span *spans;
     single *singles;
-    float (*packet_points)[2], (*single_points)[2];
-    uint8_t *packet_places, *single_places;
+    float (*single_points)[2];            // in their faces' views
+    uint8_t *span_places, *single_places; // regions; a single's is its face at first
 } receiver_dealer;
+
+// The span that is being added to.
+typedef struct open_span {
+    const light_face *face;
+    int region;
+    quad limits;
+    float widest_packet;
+    size_t first;
+    quad seen;
+    wide low[3], high[3];
+} open_span;
 
 static receiver_dealer carve_receiver_dealer(const trace_job *job, carver *from) {
     size_t packets = min_size(divide_up(job->positions.count, LANES), CHUNK_PACKETS);
     receiver_dealer dealer = {0};
-    dealer.packets = carve(from, packets, sizeof(packet));
-    dealer.packet_points = carve(from, packets, sizeof(float[2]));
-    dealer.packet_places = carve(from, packets, 1);
+    dealer.spans = carve(from, packets, sizeof(span));
+    dealer.span_places = carve(from, packets, 1);
     dealer.singles = carve(from, packets * LANES, sizeof(single));
     dealer.single_points = carve(from, packets * LANES, sizeof(float[2]));
     dealer.single_places = carve(from, packets * LANES, 1);
@@ -101,7 +113,7 @@ static void dissolve(receiver_dealer *dealer, size_t first, const vector_rows *r
         int face = face_of_first(light, rows, live);
         receiver_rows seen;
         see_run(&light->faces[face], rows, &seen);
-        unsigned lanes = live & (lanes_in_view(&light->faces[face], &seen) | (live & -live));
+        unsigned lanes = live & lanes_in_view(&light->faces[face], &seen);
         FOR_EACH_BIT (i, lanes) {
             dealer->singles[count] =
                 (single){{seen.position[0][i], seen.position[1][i], seen.position[2][i]},
@@ -110,57 +122,124 @@ static void dissolve(receiver_dealer *dealer, size_t first, const vector_rows *r
             dealer->single_points[count][1] = seen.v[i];
             dealer->single_places[count++] = (uint8_t)face;
         }
-        live &= ~lanes;
+        live &= (live - 1) & ~lanes; // the first is out of view only if it is at the light, and lit
     }
     dealer->single_count = count;
 }
 
-static bool make_packets(receiver_dealer *dealer, size_t start, size_t end) {
-    const local_light *light = &dealer->job->light;
+INLINE void start_span(open_span *current, const trace_job *job, int region, size_t first) {
+    current->face = &job->light.faces[job->regions.face[region]];
+    current->region = region;
+    current->limits = job->regions.limits[region];
+    current->widest_packet = job->regions.widest_packet[region];
+    current->first = first;
+    current->seen = (quad){0} - INFINITY;
+    _Pragma("GCC unroll 3") for (int axis = 0; axis < 3; axis++) {
+        current->low[axis] = wide_splat(INFINITY);
+        current->high[axis] = wide_splat(-INFINITY);
+    }
+}
+
+INLINE void add_to_span(open_span *current, const receiver_rows *rows, quad seen) {
+    current->seen = quad_max(current->seen, seen);
+    FOR_EACH_PART(lane) {
+        _Pragma("GCC unroll 3") for (int axis = 0; axis < 3; axis++) {
+            wide position = wide_load(rows->position[axis] + lane);
+            current->low[axis] = wide_min(current->low[axis], position);
+            current->high[axis] = wide_max(current->high[axis], position);
+        }
+    }
+}
+
+INLINE void end_span(receiver_dealer *dealer, const open_span *current, size_t end) {
+    if (end == current->first) {
+        return;
+    }
+    const wide *low = current->low, *high = current->high;
+    region_tally *tally = &dealer->tallies[current->region];
+    receiver_bounds_join(&tally->bounds,
+                         (receiver_bounds){current->seen,
+                                           wide_maxima(-low[0], -low[1], -low[2], -low[2]),
+                                           wide_maxima(high[0], high[1], high[2], high[2])});
+    tally->packets += (uint32_t)(end - current->first);
+    dealer->spans[dealer->span_count] =
+        (span){(uint16_t)current->first, (uint16_t)(end - current->first)};
+    dealer->span_places[dealer->span_count++] = (uint8_t)current->region;
+}
+
+INLINE float packet_width(quad seen) {
+    return (seen[0] + seen[2]) + (seen[1] + seen[3]);
+}
+
+// For a run that does not fit the open span: makes it a packet on its own face and returns its
+// region, or else dissolves it and returns -1.
+__attribute__((noinline)) static int place_run(receiver_dealer *dealer, size_t first,
+                                               const vector_rows *rows, unsigned live, packet *made,
+                                               receiver_rows *on_face, quad *seen) {
+    const trace_job *job = dealer->job;
+    int face = face_of_first(&job->light, rows, live);
+    see_run(&job->light.faces[face], rows, on_face);
+    COUNT(placed, 1);
+    if (!(live & ~lanes_in_view(&job->light.faces[face], on_face))) {
+        quad sides = *seen = set_packet(made, on_face, live);
+        int region =
+            region_of(&job->regions, face, (float[]){(sides[2] - sides[0]) / 2, (sides[3] - sides[1]) / 2});
+        if (packet_width(sides) <= job->regions.widest_packet[region]) {
+            return region;
+        }
+    }
+    dissolve(dealer, first, rows, live);
+    return -1;
+}
+
+// Most runs follow the one before into its region, which one comparison confirms.
+INLINE bool make_packets_with(receiver_dealer *dealer, size_t start, size_t end, bool all_live) {
+    const trace_job *job = dealer->job;
+    packet *packets = dealer->packets;
     size_t count = 0;
+    open_span current;
+    start_span(&current, job, 0, 0);
     for (size_t first = start; first < end; first += LANES) {
         vector_rows rows;
+        prefetch_run(&dealer->positions, first + (size_t)TUNE("AHEAD", 16) * LANES);
         read_run(&dealer->positions, first, &rows);
-        if (!run_is_valid(dealer, first, &rows)) {
+        if (__builtin_expect(!run_is_valid(dealer, first, &rows), 0)) {
             return false;
         }
-        unsigned live = live_lanes(dealer, first, &rows);
+        unsigned live = all_live ? ALL_LANES : live_lanes(dealer, first, &rows);
         if (!live) {
             continue;
         }
-        int index = face_of_first(light, &rows, live);
-        const light_face *face = &light->faces[index];
-        receiver_rows seen;
-        see_run(face, &rows, &seen);
-        if (live & ~lanes_in_view(face, &seen)) {
-            dissolve(dealer, first, &rows, live);
-            continue;
+        receiver_rows on_face;
+        see_run(current.face, &rows, &on_face);
+        quad seen = set_packet(&packets[count], &on_face, live);
+        if (__builtin_expect(quad_all_at_most(seen, current.limits) &&
+                                 packet_width(seen) <= current.widest_packet, 1)) {
+            add_to_span(&current, &on_face, seen);
+        } else {
+            receiver_rows on_own_face;
+            quad own_seen;
+            int region = place_run(dealer, first, &rows, live, &packets[count], &on_own_face, &own_seen);
+            if (region < 0) {
+                continue;
+            }
+            if (region != current.region) {
+                end_span(dealer, &current, count);
+                start_span(&current, job, region, count);
+            }
+            add_to_span(&current, &on_own_face, own_seen);
         }
-        packet *made = &dealer->packets[count];
-        *made = packet_around(&seen, live);
-        made->first = (uint32_t)first;
-        dealer->packet_points[count][0] = (made->bounds.low_u + made->bounds.high_u) / 2;
-        dealer->packet_points[count][1] = (made->bounds.low_v + made->bounds.high_v) / 2;
-        dealer->packet_places[count++] = (uint8_t)index;
+        packets[count++].first = (uint32_t)first;
     }
-    dealer->packet_count = count;
+    end_span(dealer, &current, count);
     return true;
 }
 
-// Their place becomes the one after the last region, where nobody looks.
-static void dissolve_wide_packets(receiver_dealer *dealer) {
-    const region_map *regions = &dealer->job->regions;
-    for (size_t i = 0; i < dealer->packet_count; i++) {
-        const packet *whole = &dealer->packets[i];
-        light_box bounds = whole->bounds;
-        if (bounds.high_u - bounds.low_u + (bounds.high_v - bounds.low_v) >
-            regions->widest_packet[dealer->packet_places[i]]) {
-            vector_rows rows;
-            read_run(&dealer->positions, whole->first, &rows);
-            dissolve(dealer, whole->first, &rows, whole->live);
-            dealer->packet_places[i] = (uint8_t)regions->region_count;
-        }
-    }
+static bool make_packets(receiver_dealer *dealer, size_t start, size_t end) {
+    const trace_job *job = dealer->job;
+    return !job->normals.data && job->light.kind != SCAPHE_SPOT && end % LANES == 0
+               ? make_packets_with(dealer, start, end, true)
+               : make_packets_with(dealer, start, end, false);
 }
 
 // Counts the places, and sets `starts` and a copy to deal with.
@@ -178,44 +257,37 @@ static void find_starts(const uint8_t *places, size_t count, int region_count, r
     }
 }
 
-static void deal_to_regions(const receiver_dealer *dealer, size_t chunk, region_tally *tallies) {
+static void deal_spans(const receiver_dealer *dealer, size_t chunk) {
     const trace_job *job = dealer->job;
-    int region_count = job->regions.region_count;
-    uint16_t *packet_starts = job->packet_starts[chunk], *single_starts = job->single_starts[chunk];
-    packet *packets = job->packets + chunk * CHUNK_PACKETS;
-    single *singles = job->singles + chunk * CHUNK_RECEIVERS;
-
     uint32_t next[MAX_REGIONS + 1];
-    find_starts(dealer->packet_places, dealer->packet_count, region_count, packet_starts, next);
-    for (size_t i = 0; i < dealer->packet_count; i++) {
-        packets[next[dealer->packet_places[i]]++] = dealer->packets[i];
-    }
-    find_starts(dealer->single_places, dealer->single_count, region_count, single_starts, next);
-    for (size_t i = 0; i < dealer->single_count; i++) {
-        singles[next[dealer->single_places[i]]++] = dealer->singles[i];
-    }
-    for (int region = 0; region < region_count; region++) {
-        tallies[region].packets += packet_starts[region + 1] - packet_starts[region];
-        tallies[region].singles += single_starts[region + 1] - single_starts[region];
+    find_starts(dealer->span_places, dealer->span_count, job->regions.region_count,
+                job->span_starts[chunk], next);
+    span *spans = job->spans + chunk * CHUNK_PACKETS;
+    for (size_t i = 0; i < dealer->span_count; i++) {
+        spans[next[dealer->span_places[i]]++] = dealer->spans[i];
     }
 }
 
-// Only moving triangles are dealt by the regions' boxes.
-static void widen_regions(const receiver_dealer *dealer, region_tally *tallies) {
+static void deal_singles(const receiver_dealer *dealer, size_t chunk) {
     const trace_job *job = dealer->job;
-    const light_face *any_face = job->light.faces;
-    for (size_t i = 0; i < dealer->packet_count; i++) {
-        if (dealer->packet_places[i] < job->regions.region_count) {
-            const packet *one = &dealer->packets[i];
-            light_box bounds = widened(any_face, one->bounds, one->largest_z);
-            light_box_join(&tallies[dealer->packet_places[i]].bounds, &bounds);
-        }
+    size_t count = dealer->single_count;
+    const float(*points)[2] = (const float(*)[2])dealer->single_points;
+    region_map_find(&job->regions, points, dealer->single_places, count);
+    uint32_t next[MAX_REGIONS + 1];
+    find_starts(dealer->single_places, count, job->regions.region_count, job->single_starts[chunk],
+                next);
+    single *singles = job->singles + chunk * CHUNK_RECEIVERS;
+    for (size_t i = 0; i < count; i++) {
+        uint8_t region = dealer->single_places[i];
+        singles[next[region]++] = dealer->singles[i];
+        quad position;
+        memcpy(&position, &dealer->singles[i], sizeof position); // its last lane is never used
+        quad seen = (quad){points[i][0], points[i][1], points[i][0], points[i][1]};
+        receiver_bounds_join(&dealer->tallies[region].bounds,
+                             (receiver_bounds){seen * (quad){-1, -1, 1, 1}, -position, position});
     }
-    for (size_t i = 0; i < dealer->single_count; i++) {
-        float u = dealer->single_points[i][0], v = dealer->single_points[i][1];
-        float z = dealer->singles[i].position[2];
-        light_box bounds = widened(any_face, (light_box){u, v, u, v, z}, fabsf(z));
-        light_box_join(&tallies[dealer->single_places[i]].bounds, &bounds);
+    for (int region = 0; count && region < job->regions.region_count; region++) {
+        dealer->tallies[region].singles += next[region] - job->single_starts[chunk][region];
     }
 }
 
@@ -224,6 +296,8 @@ static void deal_receivers(void *user, size_t chunk, int worker) {
     const double *origin = job->scene->origin;
     receiver_dealer dealer = carve_receiver_dealer(job, &(carver){worker_memory(job, worker)});
     dealer.job = job;
+    dealer.tallies = job->tallies[worker];
+    dealer.packets = job->packets + chunk * CHUNK_PACKETS;
     dealer.positions = source_of(job->positions, origin);
     dealer.normals = source_of(job->normals, (const double[3]){0});
     dealer.safe_size = (float)(0.99 * SCAPHE_MAX_COORDINATE -
@@ -236,15 +310,8 @@ static void deal_receivers(void *user, size_t chunk, int worker) {
         job->has_bad_receiver = true;
         return;
     }
-    region_map_find(&job->regions, (const float(*)[2])dealer.packet_points, dealer.packet_places,
-                    dealer.packet_count);
-    dissolve_wide_packets(&dealer);
-    region_map_find(&job->regions, (const float(*)[2])dealer.single_points, dealer.single_places,
-                    dealer.single_count);
-    deal_to_regions(&dealer, chunk, job->tallies[worker]);
-    if (job->triangle_chunk_count) {
-        widen_regions(&dealer, job->tallies[worker]);
-    }
+    deal_spans(&dealer, chunk);
+    deal_singles(&dealer, chunk);
 }
 
 #endif

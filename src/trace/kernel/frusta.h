@@ -249,19 +249,41 @@ INLINE verdict test_frustum(const frusta *shadows, int triangle_lane, const rece
 #undef OF_RECEIVER
 }
 
-// Which boxes of receivers, in one part of a row, are not wholly outside an edge. Rounding is
-// monotonic, so no receiver can score more than the box's best corner.
-INLINE mask frustum_reaches(const frusta *shadows, unsigned lane, wide_box receivers) {
+// Whether boxes of receivers are within reach of frusta, in one part of a row: of `triangle_lane`,
+// or of each if that is -1. Rounding is monotonic, so no receiver can score more on an edge than
+// its box's best corner.
+INLINE mask frustum_reaches(const frusta *shadows, int triangle_lane, wide_box receivers, int lane) {
     wide inside = {0};
     _Pragma("GCC unroll 3") for (int i = 0; i < 3; i++) {
-        wide a = wide_splat(shadows->edge[i][0][lane]), b = wide_splat(shadows->edge[i][1][lane]);
-        wide c = wide_splat(shadows->edge[i][2][lane]);
+        wide a = one_or_row(shadows->edge[i][0], triangle_lane, lane);
+        wide b = one_or_row(shadows->edge[i][1], triangle_lane, lane);
+        wide c = one_or_row(shadows->edge[i][2], triangle_lane, lane);
         wide best = wide_max(wide_fma(b, receivers.low_v, c), wide_fma(b, receivers.high_v, c));
         best = wide_max(wide_fma(a, receivers.low_u, best), wide_fma(a, receivers.high_u, best));
         inside = i ? wide_min(inside, best) : best;
     }
-    return may_shadow(wide_box_splat(light_boxes_get(&shadows->of.seen, lane)), receivers) &
-           wide_at_most(wide_splat(0), inside);
+    wide_box caster = triangle_lane >= 0
+                          ? wide_box_splat(light_boxes_get(&shadows->of.seen, (size_t)triangle_lane))
+                          : wide_box_load(&shadows->of.seen, lane);
+    return may_shadow(caster, receivers) & wide_at_most(wide_splat(0), inside);
+}
+
+// The frusta that reach both boxes around some receivers, in view and in space. The second finds
+// that a floor or a wall shadows nothing on it, however the light falls.
+INLINE unsigned frusta_reaching(const frusta *shadows, light_box seen, receiver_bounds bounds) {
+    unsigned lanes = 0;
+    FOR_EACH_PART(lane) {
+        wide behind = wide_splat(0);
+        _Pragma("GCC unroll 3") for (int axis = 2; axis >= 0; axis--) {
+            wide normal = wide_load(shadows->normal[axis] + lane);
+            behind = wide_max(wide_fma(normal, wide_splat(-bounds.low[axis]), behind),
+                              wide_fma(normal, wide_splat(bounds.high[axis]), behind));
+        }
+        lanes |= mask_bits(frustum_reaches(shadows, -1, wide_box_splat(seen), lane) &
+                           wide_at_most(wide_load(shadows->may_be_behind + lane), behind))
+                 << lane;
+    }
+    return lanes;
 }
 
 INLINE uint32_t cutout_of(const frusta *shadows, unsigned lane) {

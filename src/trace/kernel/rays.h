@@ -113,7 +113,7 @@ static void trace_rays(slab_tree *slab) {
         if (!slab->states[i / LANES].is_read) {
             read_group(slab, i / LANES);
         }
-        uint32_t *live = &slab->groups[i / LANES].live[i % LANES];
+        uint32_t *live = &slab->live[i];
         FOR_EACH_BIT (lane, *live) {
             COUNT(rays, 1);
             ray path = ray_of(slab, &slab->rows[i], lane);

@@ -20,7 +20,7 @@ typedef struct receiver_rows {
 // An array of the host's, and how to bring it to local floats.
 typedef struct vector_source {
     scaphe_points points;
-    double origin[3];
+    double origin[3 * LANES]; // repeated for each point of a run
     float float_origin[3];
     size_t direct_end; // runs that start before this can be gathered as they are
 } vector_source;
@@ -30,9 +30,11 @@ static vector_source source_of(scaphe_points points, const double origin[3]) {
     vector_source source = {.points = points};
     bool is_direct = points.type == SCAPHE_FLOAT32 && points.count > LANES;
     for (int axis = 0; axis < 3; axis++) {
-        source.origin[axis] = origin[axis];
         source.float_origin[axis] = (float)origin[axis];
         is_direct = is_direct && source.float_origin[axis] == origin[axis];
+    }
+    for (int i = 0; i < 3 * LANES; i++) {
+        source.origin[i] = origin[i % 3];
     }
     source.direct_end = is_direct ? points.count - LANES : 0;
     return source;
@@ -41,6 +43,25 @@ static vector_source source_of(scaphe_points points, const double origin[3]) {
 // Lanes past the end repeat the last point.
 static void convert_run(const vector_source *source, size_t first, vector_rows *rows) {
     const scaphe_points points = source->points;
+    if (points.stride == sizeof(double[3]) && points.type == SCAPHE_FLOAT64 &&
+        first + LANES <= points.count) {
+        const char *numbers = point_address(&points, first);
+        float packed[3 * LANES + 1];
+        for (size_t i = 0; i < 3 * LANES; i++) {
+            double value;
+            memcpy(&value, numbers + i * sizeof value, sizeof value);
+            packed[i] = (float)(value - source->origin[i]);
+        }
+        packed[3 * LANES] = 0;
+        FOR_EACH_PART(lane) {
+            wide xyz[3];
+            wide_load_xyz(packed + 3 * lane, xyz);
+            for (int axis = 0; axis < 3; axis++) {
+                wide_store(rows->axis[axis] + lane, xyz[axis]);
+            }
+        }
+        return;
+    }
     for (size_t lane = 0; lane < LANES; lane++) {
         size_t index = min_size(first + lane, points.count - 1);
         for (int axis = 0; axis < 3; axis++) {
@@ -55,13 +76,19 @@ INLINE void read_run(const vector_source *source, size_t first, vector_rows *row
         convert_run(source, first, rows);
         return;
     }
-    FOR_EACH_PART (lane) {
-        const void *points[WIDTH];
-        _Pragma("GCC unroll 16") for (int i = 0; i < WIDTH; i++) {
-            points[i] = point_address(&source->points, first + (size_t)(lane + i));
-        }
+    size_t stride = source->points.stride;
+    FOR_EACH_PART(lane) {
+        const char *start = point_address(&source->points, first + (size_t)lane);
         wide xyz[3];
-        wide_gather_xyz(points, xyz);
+        if (__builtin_expect(stride == sizeof(float[3]), 1)) {
+            wide_load_xyz(start, xyz);
+        } else {
+            const void *points[WIDTH];
+            _Pragma("GCC unroll 16") for (size_t i = 0; i < WIDTH; i++) {
+                points[i] = start + i * stride;
+            }
+            wide_gather_xyz(points, xyz);
+        }
         _Pragma("GCC unroll 3") for (int axis = 0; axis < 3; axis++) {
             wide_store(rows->axis[axis] + lane, xyz[axis] - source->float_origin[axis]);
         }
@@ -69,9 +96,10 @@ INLINE void read_run(const vector_source *source, size_t first, vector_rows *row
 }
 
 INLINE void prefetch_run(const vector_source *source, size_t first) {
-    const char *start = point_address(&source->points, first);
-    for (size_t line = 0; line <= 3 * CACHE_LINE; line += CACHE_LINE) {
-        __builtin_prefetch(start + line);
+    const char *start = point_address(&source->points, min_size(first, source->points.count - 1));
+    size_t stride = source->points.stride;
+    _Pragma("GCC unroll 4") for (size_t i = 0; i < 4; i++) {
+        __builtin_prefetch(start + i * 5 * stride);
     }
 }
 
@@ -86,13 +114,11 @@ INLINE void see_part(const light_face *face, const wide position[3], receiver_ro
         return;
     }
 
-    // A receiver at the light is seen in the middle. One behind it is seen far out of view.
+    // A receiver that is not ahead of the light is seen out of view.
     wide depth = position[2] - face->light[2];
-    mask is_behind = wide_less(depth, wide_splat(0));
-    wide divisor = wide_select(wide_less(wide_splat(0), depth), depth, wide_splat(0x1p-126F));
-    wide_store(out->u + lane,
-               wide_select(is_behind, wide_splat(2), (position[0] - face->light[0]) / divisor));
-    wide_store(out->v + lane, (position[1] - face->light[1]) / divisor);
+    wide_store(out->u + lane, wide_select(wide_less(wide_splat(0), depth),
+                                          (position[0] - face->light[0]) / depth, wide_splat(2)));
+    wide_store(out->v + lane, (position[1] - face->light[1]) / depth);
 }
 
 INLINE void see_run(const light_face *face, const vector_rows *in_scene, receiver_rows *out) {
@@ -118,18 +144,16 @@ INLINE void see_singles(const light_face *face, const single *singles, const uin
     }
 }
 
-INLINE packet packet_around(const receiver_rows *rows, unsigned live) {
-    float z_range[2];
-    light_box bounds =
-        box_around(rows->u, rows->v, rows->u, rows->v, rows->position[2], live, z_range);
-    return (packet){bounds, max_float(-z_range[0], z_range[1]), .live = (uint16_t)live};
-}
-
-// From a sun, a receiver's u and v err by more the farther it is along z; see project_hull.
-INLINE light_box widened(const light_face *face, light_box bounds, float largest_z) {
-    float error = face->is_sun ? 3 * EPSILON * largest_z : 0;
-    return (light_box){bounds.low_u - error, bounds.low_v - error, bounds.high_u + error,
-                       bounds.high_v + error, bounds.z};
+// Sets all but `first`, and returns -low u, -low v, high u and high v.
+INLINE quad set_packet(packet *made, const receiver_rows *rows, unsigned live) {
+    quad depths, seen = extremes(rows->u, rows->v, rows->u, rows->v, rows->position[2], live, &depths);
+    quad sides = seen * (quad){-1, -1, 1, 1};
+    memcpy(&made->bounds, &sides, sizeof sides);
+    made->bounds.z = depths[0];
+    made->largest_z = max_float(depths[0], depths[2]);
+    made->live = (uint16_t)live;
+    made->of_singles = false;
+    return seen;
 }
 
 // Dark for reasons of their own -------------------------------------------------------------------

@@ -5,11 +5,6 @@
 
 #include "trace/kernel/frusta.h"
 
-typedef struct packet_group {
-    light_boxes boxes;
-    uint32_t live[LANES]; // each packet's lanes
-} packet_group;
-
 typedef struct group_state {
     uint16_t fitted; // the packets that were live when the group's box was made
     bool is_read;
@@ -19,6 +14,8 @@ typedef struct slab_tree {
     const trace_job *job;
     const light_face *face;
     vector_source source;
+    slab_range range;
+    receiver_bounds region;
     light_box bounds;
     receiver_reach reach;
     size_t packet_count, single_count, group_count;
@@ -31,7 +28,8 @@ typedef struct slab_tree {
     uint32_t *order, *spare;
 
     receiver_rows *rows;
-    packet_group *groups;
+    uint32_t *live;      // each packet's lanes
+    light_boxes *groups; // the packets' boxes
     group_state *states;
     light_boxes *blocks; // the groups' boxes
     light_boxes root;    // the blocks' boxes
@@ -41,7 +39,8 @@ static void carve_slab(const trace_job *job, carver *from, slab_tree *slab) {
     size_t packets = job->slab_capacity, groups = divide_up(packets, LANES);
     slab->packets = carve(from, packets, sizeof(packet));
     slab->packet_order = carve(from, packets, sizeof(uint32_t));
-    slab->groups = carve(from, groups, sizeof(packet_group));
+    slab->groups = carve(from, groups, sizeof(light_boxes));
+    slab->live = carve(from, groups * LANES, sizeof(uint32_t));
     slab->states = carve(from, groups, sizeof(group_state));
     slab->blocks = carve(from, divide_up(groups, LANES), sizeof(light_boxes));
     slab->singles = carve(from, packets * LANES, sizeof(uint32_t));
@@ -55,59 +54,74 @@ static void carve_slab(const trace_job *job, carver *from, slab_tree *slab) {
     from->used = max_size(from->used, sorting.used);
 }
 
-// Lists the places of a region's entries, from its `skip`th, in an array with `per_chunk` for each.
-static void list_places(const trace_job *job, const region_starts *starts, size_t per_chunk,
-                        uint32_t region, size_t skip, size_t count, uint32_t *places) {
-    for (size_t chunk = 0; count && chunk < job->receiver_chunk_count; chunk++) {
-        size_t first = starts[chunk][region], length = starts[chunk][region + 1] - first;
-        size_t skipped = min_size(skip, length), taken = min_size(count, length - skipped);
-        for (size_t i = 0; i < taken; i++) {
-            *places++ = (uint32_t)(chunk * per_chunk + first + skipped + i);
-        }
-        skip -= skipped;
-        count -= taken;
-    }
-}
-
-INLINE void add_to_bounds(slab_tree *slab, const packet *one) {
-    light_box_join(&slab->bounds, &one->bounds);
-    slab->reach.z = max_float(slab->reach.z, one->largest_z);
-}
-
 static void open_slab(slab_tree *slab, const trace_job *job, slab_range range) {
     slab->job = job;
     slab->face = &job->light.faces[job->regions.face[range.region]];
     slab->source = source_of(job->positions, job->scene->origin);
-    slab->bounds = NO_RECEIVERS;
-    slab->reach.z = 0;
+    slab->range = range;
+    slab->region = job->tallies[0][range.region].bounds;
+    light_box bounds = slab->bounds = light_box_around(slab->face, slab->region);
+    slab->reach = (receiver_reach){
+        max_float(max_float(-bounds.low_u, bounds.high_u), max_float(-bounds.low_v, bounds.high_v)),
+        max_float(slab->region.low[2], slab->region.high[2])};
     slab->packet_count = range.packet_count;
     slab->single_count = range.single_count;
     slab->is_sorted = false;
+}
 
-    list_places(job, (const region_starts *)job->packet_starts, CHUNK_PACKETS, range.region,
-                range.first_packet, range.packet_count, slab->packet_order);
-    for (size_t i = 0; i < slab->packet_count; i++) {
-        slab->packets[i] = job->packets[slab->packet_order[i]];
-        add_to_bounds(slab, &slab->packets[i]);
+// The part of a region's entries that is a slab's, as they go by in pieces.
+typedef struct share {
+    size_t to_skip, to_take;
+} share;
+
+// Returns how many to take from the piece, and moves its start past those to skip.
+INLINE size_t take_share(share *left, size_t *first, size_t length) {
+    size_t skipped = min_size(left->to_skip, length);
+    size_t taken = min_size(left->to_take, length - skipped);
+    *left = (share){left->to_skip - skipped, left->to_take - taken};
+    *first += skipped;
+    return taken;
+}
+
+static void collect_packets(slab_tree *slab) {
+    const trace_job *job = slab->job;
+    share left = {slab->range.first_packet, slab->range.packet_count};
+    packet *to = slab->packets;
+    for (size_t chunk = 0; left.to_take; chunk++) {
+        const uint16_t *starts = job->span_starts[chunk] + slab->range.region;
+        for (size_t i = starts[0]; i < starts[1]; i++) {
+            span piece = job->spans[chunk * CHUNK_PACKETS + i];
+            size_t first = chunk * CHUNK_PACKETS + piece.first;
+            size_t taken = take_share(&left, &first, piece.count);
+            memcpy(to, job->packets + first, taken * sizeof *to);
+            to += taken;
+        }
     }
-    list_places(job, (const region_starts *)job->single_starts, CHUNK_RECEIVERS, range.region,
-                range.first_single, range.single_count, slab->singles);
+}
+
+static void collect_singles(slab_tree *slab) {
+    const trace_job *job = slab->job;
+    share left = {slab->range.first_single, slab->range.single_count};
+    uint32_t *to = slab->singles;
+    for (size_t chunk = 0; left.to_take; chunk++) {
+        const uint16_t *starts = job->single_starts[chunk] + slab->range.region;
+        size_t first = chunk * CHUNK_RECEIVERS + starts[0];
+        size_t taken = take_share(&left, &first, (size_t)(starts[1] - starts[0]));
+        for (size_t i = 0; i < taken; i++) {
+            *to++ = (uint32_t)(first + i);
+        }
+    }
     for (size_t i = slab->single_count; i % LANES; i++) {
         slab->singles[i] = slab->singles[i - 1];
     }
     for (size_t first = 0; first < slab->single_count; first += LANES) {
         receiver_rows seen;
         see_singles(slab->face, job->singles, slab->singles + first, &seen);
-        packet all = packet_around(&seen, ALL_LANES);
-        add_to_bounds(slab, &all);
         for (size_t lane = 0; lane < LANES; lane++) {
             slab->points[first + lane][0] = seen.u[lane];
             slab->points[first + lane][1] = seen.v[lane];
         }
     }
-    light_box bounds = slab->bounds = widened(slab->face, slab->bounds, slab->reach.z);
-    slab->reach.uv =
-        max_float(max_float(-bounds.low_u, bounds.high_u), max_float(-bounds.low_v, bounds.high_v));
 }
 
 static void pack_singles(slab_tree *slab) {
@@ -121,16 +135,16 @@ static void pack_singles(slab_tree *slab) {
         receiver_rows seen;
         see_singles(slab->face, slab->job->singles, slab->singles + first, &seen);
         packet *made = &slab->packets[slab->packet_count++];
-        *made = packet_around(&seen, (1U << min_size(LANES, count - first)) - 1);
+        set_packet(made, &seen, (1U << min_size(LANES, count - first)) - 1);
         made->first = (uint32_t)first;
         made->of_singles = true;
     }
 }
 
-INLINE unsigned live_packets(const packet_group *group) {
+INLINE unsigned live_packets(const slab_tree *slab, size_t group) {
     unsigned packets = 0;
     FOR_EACH_PART (lane) {
-        packets |= mask_bits(wide_nonzero(group->live + lane)) << lane;
+        packets |= mask_bits(wide_nonzero(slab->live + group * LANES + lane)) << lane;
     }
     return packets;
 }
@@ -141,11 +155,11 @@ static void fit_slab(slab_tree *slab) {
     for (size_t block = 0; block < block_count; block++) {
         bool has_changed = false;
         for (size_t i = block * LANES; i < min_size((block + 1) * LANES, slab->group_count); i++) {
-            unsigned live = live_packets(&slab->groups[i]);
+            unsigned live = live_packets(slab, i);
             if (live != slab->states[i].fitted) {
                 slab->states[i].fitted = (uint16_t)live;
                 light_boxes_set(&slab->blocks[block], i % LANES,
-                                box_around_receivers(&slab->groups[i].boxes, live));
+                                box_around_receivers(&slab->groups[i], live));
                 has_changed = true;
             }
         }
@@ -164,6 +178,8 @@ static void clear_boxes(light_boxes *boxes) {
 }
 
 static void sort_slab(slab_tree *slab) {
+    collect_packets(slab);
+    collect_singles(slab);
     pack_singles(slab);
     size_t count = slab->packet_count;
     for (size_t i = 0; i < count; i++) {
@@ -175,12 +191,13 @@ static void sort_slab(slab_tree *slab) {
                slab->spare);
 
     slab->group_count = divide_up(count, LANES);
-    slab->groups[slab->group_count - 1] = (packet_group){0};
+    clear_boxes(&slab->groups[slab->group_count - 1]);
+    memset(slab->live + (slab->group_count - 1) * LANES, 0, LANES * sizeof *slab->live);
     for (size_t i = 0; i < count; i++) {
         const packet *one = &slab->packets[slab->packet_order[i]];
-        packet_group *group = &slab->groups[i / LANES];
-        light_boxes_set(&group->boxes, i % LANES, widened(slab->face, one->bounds, one->largest_z));
-        group->live[i % LANES] = one->live;
+        light_boxes_set(&slab->groups[i / LANES], i % LANES,
+                        widened(slab->face, one->bounds, one->largest_z));
+        slab->live[i] = one->live;
     }
     memset(slab->states, 0, slab->group_count * sizeof *slab->states);
     clear_boxes(&slab->blocks[(slab->group_count - 1) / LANES]);
@@ -214,8 +231,8 @@ static void read_group(slab_tree *slab, size_t group) {
 INLINE bool reaches_live_packet(const slab_tree *slab, light_box caster) {
     FOR_EACH_BIT (block, receivers_reached(caster, &slab->root)) {
         FOR_EACH_BIT (i, receivers_reached(caster, &slab->blocks[block])) {
-            const packet_group *group = &slab->groups[block * LANES + i];
-            if (receivers_reached(caster, &group->boxes) & live_packets(group)) {
+            size_t group = block * LANES + i;
+            if (receivers_reached(caster, &slab->groups[group]) & live_packets(slab, group)) {
                 return true;
             }
         }
@@ -229,7 +246,7 @@ static void close_slab(const slab_tree *slab) {
         size_t end = slab->states[group].is_read ? (group + 1) * LANES : 0;
         for (size_t i = group * LANES; i < min_size(end, slab->packet_count); i++) {
             const packet *one = &slab->packets[slab->packet_order[i]];
-            unsigned blocked = one->live & ~slab->groups[group].live[i % LANES];
+            unsigned blocked = one->live & ~slab->live[i];
             if (one->of_singles) {
                 FOR_EACH_BIT (lane, blocked) {
                     const single *dark = &slab->job->singles[slab->singles[one->first + lane]];

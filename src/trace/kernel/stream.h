@@ -1,22 +1,30 @@
 // Triangles stream past a slab, 16 at a time. Each step down its tree queues the pairs that
-// survive, so that the loops are long and free of branches:
+// survive, so that the loops are long and free of branches. A cluster meets a group by whichever
+// way takes fewer tests:
 //
-//     16 triangles against a group's box -> one against 16 packets' boxes -> one against 16
-//     receivers
+//     each triangle against the 16 packets' boxes, or each packet's box against the 16 triangles,
+//
+// and then each triangle that is left meets a packet's 16 receivers.
 #ifndef SCAPHE_TRACE_KERNEL_STREAM_H
 #define SCAPHE_TRACE_KERNEL_STREAM_H
 
 #include "trace/kernel/slab.h"
 
 // Short queues stay in the first-level cache, and let shadowed receivers drop out soon.
-enum { HELD_CLUSTERS = 8, GROUP_QUEUE = 128, PACKET_QUEUE = 256 };
+enum { HELD_CLUSTERS = 8, BOX_QUEUE = 128, RECEIVER_QUEUE = 256 };
 
-// A triangle is its cluster's place in `held` times 16, plus its lane.
+// A pair is a group or a packet, times 2^16, plus a triangle: its cluster's place in `held` times
+// 16, plus its lane.
 typedef struct stream {
     frusta held[HELD_CLUSTERS];
-    uint32_t group_pairs[GROUP_QUEUE + 2 * LANES];   // group << 16 | triangle
-    uint32_t packet_pairs[PACKET_QUEUE + 2 * LANES]; // triangle << 16 | packet
-    size_t held_count, group_pair_count;
+    uint32_t held_lanes[HELD_CLUSTERS];
+    size_t held_count, set_up_count;
+
+    uint32_t group_pairs[BOX_QUEUE + 2 * LANES];   // of a triangle and a group
+    uint32_t cluster_pairs[BOX_QUEUE + 2 * LANES]; // of a whole cluster and a packet
+    uint32_t packet_pairs[RECEIVER_QUEUE + 2 * LANES];
+    size_t group_pair_count, cluster_pair_count;
+
     size_t newly_dark; // packets, since the slab's boxes were fitted
     slab_tree slab;
 } stream;
@@ -24,72 +32,114 @@ typedef struct stream {
 INLINE void test_packets_with(stream *flow, size_t count, bool has_cutouts) {
     slab_tree *slab = &flow->slab;
     const receiver_rows *rows = slab->rows;
-    packet_group *groups = slab->groups;
+    uint32_t *live = slab->live;
     size_t newly_dark = 0;
     COUNT(packet_pairs, count);
     for (size_t i = 0; i < count; i++) {
-        uint32_t pair = flow->packet_pairs[i], index = pair & 0xffff, lane = pair >> 16 & 15;
-        const frusta *shadows = &flow->held[pair >> 20];
-        uint32_t *live = &groups[index / LANES].live[index % LANES];
+        uint32_t pair = flow->packet_pairs[i], index = pair >> 16, lane = pair % LANES;
+        const frusta *shadows = &flow->held[(pair & 0xffff) / LANES];
         verdict floats = test_frustum(shadows, (int)lane, &rows[index], -1);
-        unsigned was_live = *live, blocked = floats.maybe &= was_live;
+        unsigned was_live = live[index], blocked = floats.maybe &= was_live;
         COUNT(hits, blocked != 0);
-        if (__builtin_expect((blocked & ~floats.surely) ||
-                                 (has_cutouts && blocked && cutout_of(shadows, lane)),
-                             0)) {
+        if (__builtin_expect(
+                (blocked & ~floats.surely) || (has_cutouts && blocked && cutout_of(shadows, lane)),
+                0)) {
             COUNT(doubts, 1);
             blocked = settle(slab->job->scene, slab->face, shadows, lane, &rows[index], floats);
         }
-        *live = was_live & ~blocked;
+        live[index] = was_live & ~blocked;
         newly_dark += (blocked == was_live) & (blocked != 0);
     }
     flow->newly_dark += newly_dark;
 }
 
-static void test_packets(stream *flow, size_t count) {
+// Returns the start of the queue, which is then empty.
+__attribute__((noinline)) static uint32_t *test_packets(stream *flow, const uint32_t *end) {
+    size_t count = (size_t)(end - flow->packet_pairs);
     if (flow->slab.job->scene->cutouts.triangles) {
         test_packets_with(flow, count, true);
     } else {
         test_packets_with(flow, count, false);
     }
+    return flow->packet_pairs;
 }
 
-static void test_groups(stream *flow) {
+// `end` is that of the packet pairs, here and below.
+INLINE uint32_t *queue_packet_pairs(stream *flow, uint32_t *end, unsigned bits, uint32_t first,
+                                    int shift) {
     slab_tree *slab = &flow->slab;
-    const packet_group *groups = slab->groups;
-    const group_state *states = slab->states;
-    uint32_t *end = flow->packet_pairs;
+    size_t group = (first >> 16) / LANES;
+    if (__builtin_expect(!slab->states[group].is_read && bits, 0)) {
+        COUNT(groups_read, 1);
+        read_group(slab, group);
+    }
+    end = emit_lanes(end, bits, first, shift);
+    return end < flow->packet_pairs + RECEIVER_QUEUE ? end : test_packets(flow, end);
+}
+
+static uint32_t *test_group_pairs(stream *flow, uint32_t *end) {
+    const light_boxes *groups = flow->slab.groups;
+    const uint32_t *live = flow->slab.live;
     COUNT(group_pairs, flow->group_pair_count);
     for (size_t i = 0, count = flow->group_pair_count; i < count; i++) {
-        uint32_t pair = flow->group_pairs[i], index = pair >> 16;
-        const frusta *shadows = &flow->held[(pair & 0xffff) / LANES];
-        const packet_group *group = &groups[index];
+        uint32_t pair = flow->group_pairs[i], group = pair >> 16, caster = pair & 0xffff;
         unsigned packets = 0;
-        FOR_EACH_PART (lane) {
-            packets |= mask_bits(frustum_reaches(shadows, pair % LANES,
-                                                 wide_box_load(&group->boxes, lane)) &
-                                 wide_nonzero(group->live + lane))
+        FOR_EACH_PART(lane) {
+            packets |= mask_bits(frustum_reaches(&flow->held[caster / LANES], (int)(caster % LANES),
+                                                 wide_box_load(&groups[group], lane), lane) &
+                                 wide_nonzero(live + group * LANES + lane))
                        << lane;
         }
-        if (__builtin_expect(!states[index].is_read && packets, 0)) {
-            COUNT(groups_read, 1);
-            read_group(slab, index);
+        end = queue_packet_pairs(flow, end, packets, group * LANES << 16 | caster, 16);
+    }
+    flow->group_pair_count = 0;
+    return end;
+}
+
+static uint32_t *test_cluster_pairs(stream *flow, uint32_t *end) {
+    const light_boxes *groups = flow->slab.groups;
+    const uint32_t *live = flow->slab.live;
+    COUNT(cluster_pairs, flow->cluster_pair_count);
+    for (size_t i = 0, count = flow->cluster_pair_count; i < count; i++) {
+        uint32_t pair = flow->cluster_pairs[i], index = pair >> 16, held = (pair & 0xffff) / LANES;
+        wide_box receivers = wide_box_splat(light_boxes_get(&groups[index / LANES], index % LANES));
+        unsigned triangles = 0;
+        FOR_EACH_PART(lane) {
+            triangles |= mask_bits(frustum_reaches(&flow->held[held], -1, receivers, lane)) << lane;
         }
-        end = emit_lanes(end, packets, pair << 16 | index * LANES);
-        if (end >= flow->packet_pairs + PACKET_QUEUE) {
-            test_packets(flow, (size_t)(end - flow->packet_pairs));
-            end = flow->packet_pairs;
+        triangles &= flow->held_lanes[held] & -(unsigned)(live[index] != 0);
+        end = queue_packet_pairs(flow, end, triangles, pair, 0);
+    }
+    flow->cluster_pair_count = 0;
+    return end;
+}
+
+// Put off until a cluster is known to come near a packet, and done for several at once.
+static void set_up_held(stream *flow, size_t end) {
+    const slab_tree *slab = &flow->slab;
+    for (size_t i = flow->set_up_count; i < end; i++) {
+        COUNT(setups, 1);
+        frusta *shadows = &flow->held[i];
+        unsigned lanes = set_frusta(slab->face, slab->reach, shadows, flow->held_lanes[i]);
+        lanes &= frusta_reaching(shadows, slab->bounds, slab->region);
+        flow->held_lanes[i] = lanes;
+        FOR_EACH_PART(lane) {
+            float *z = shadows->of.seen.z + lane;
+            wide_store(z, wide_select(mask_from_bits(lanes >> lane), wide_load(z), wide_splat(INFINITY)));
         }
     }
-    test_packets(flow, (size_t)(end - flow->packet_pairs));
-    flow->group_pair_count = 0;
+    flow->set_up_count = end;
+}
+
+static void test_pairs(stream *flow, size_t held_end) {
+    set_up_held(flow, held_end);
+    test_packets(flow, test_cluster_pairs(flow, test_group_pairs(flow, flow->packet_pairs)));
 }
 
 static void drain(stream *flow) {
-    test_groups(flow);
-    flow->held_count = 0;
+    test_pairs(flow, flow->held_count);
+    flow->held_count = flow->set_up_count = 0;
     if (flow->newly_dark > flow->slab.group_count * TUNE("REFIT", 1)) {
-        COUNT(fits, 1);
         fit_slab(&flow->slab);
         flow->newly_dark = 0;
     }
@@ -100,37 +150,56 @@ INLINE frusta *next_held(stream *flow) {
     return &flow->held[flow->held_count];
 }
 
+// Returns whether it queued any.
+INLINE bool queue_box_pairs(stream *flow, light_box bounds, unsigned lanes, uint32_t group) {
+    const slab_tree *slab = &flow->slab;
+    unsigned packets = receivers_reached(bounds, &slab->groups[group]) & live_packets(slab, group);
+    unsigned triangles =
+        lanes & casters_reaching(&next_held(flow)->of.seen,
+                                 light_boxes_get(&slab->blocks[group / LANES], group % LANES));
+    unsigned by_packet = -(unsigned)(__builtin_popcount(packets) < __builtin_popcount(triangles));
+    uint32_t first = (uint32_t)flow->held_count * LANES;
+    uint32_t *group_end = emit_lanes(flow->group_pairs + flow->group_pair_count,
+                                     triangles & ~by_packet, group << 16 | first, 0);
+    uint32_t *cluster_end = emit_lanes(flow->cluster_pairs + flow->cluster_pair_count,
+                                       packets & by_packet, group * LANES << 16 | first, 16);
+    flow->group_pair_count = (size_t)(group_end - flow->group_pairs);
+    flow->cluster_pair_count = (size_t)(cluster_end - flow->cluster_pairs);
+    if ((flow->group_pair_count | flow->cluster_pair_count) >= BOX_QUEUE) {
+        test_pairs(flow, flow->held_count + 1);
+    }
+    return (packets != 0) & (triangles != 0);
+}
+
 static void stream_cluster(stream *flow, const cluster *in_scene, unsigned lanes) {
     slab_tree *slab = &flow->slab;
-    frusta *shadows = next_held(flow);
-    const light_boxes *seen = &shadows->of.seen;
+    casters *triangles = &next_held(flow)->of;
     COUNT(clusters, 1);
-    lanes &= project_triangles(slab->face, in_scene, &shadows->of);
-    lanes &= casters_reaching(seen, slab->bounds);
+    lanes &= project_triangles(slab->face, in_scene, triangles);
+    lanes &= casters_reaching(&triangles->seen, slab->bounds);
+    flow->held_lanes[flow->held_count] = lanes;
+    if (lanes && !slab->is_sorted) {
+        set_up_held(flow, 1);
+        lanes = flow->held_lanes[0];
+        flow->set_up_count = lanes != 0;
+        if (lanes) {
+            COUNT(sorted, slab->packet_count);
+            sort_slab(slab);
+        }
+    }
     if (!lanes) {
         return;
     }
-    if (!slab->is_sorted) {
-        COUNT(sorted, slab->packet_count);
-        sort_slab(slab);
-    }
-    COUNT(setups, 1);
-    lanes = set_frusta(slab->face, slab->reach, shadows, lanes);
-    light_box bounds = box_around_casters(seen, lanes);
-    uint32_t first = (uint32_t)flow->held_count * LANES;
-    FOR_EACH_BIT (block, receivers_reached(bounds, &slab->root)) {
-        FOR_EACH_BIT (i, receivers_reached(bounds, &slab->blocks[block])) {
+    light_box bounds = box_around_casters(&triangles->seen, lanes);
+    bool is_held = flow->set_up_count > flow->held_count;
+    FOR_EACH_BIT(block, receivers_reached(bounds, &slab->root)) {
+        FOR_EACH_BIT(i, receivers_reached(bounds, &slab->blocks[block])) {
             COUNT(group_tests, 1);
-            unsigned reaching = casters_reaching(seen, light_boxes_get(&slab->blocks[block], i));
-            uint32_t *end = emit_lanes(flow->group_pairs + flow->group_pair_count, reaching & lanes,
-                                       (block * LANES + i) << 16 | first);
-            flow->group_pair_count = (size_t)(end - flow->group_pairs);
-            if (flow->group_pair_count >= GROUP_QUEUE) {
-                test_groups(flow);
-            }
+            is_held |= queue_box_pairs(flow, bounds, lanes, block * LANES + i);
         }
     }
-    if (++flow->held_count == HELD_CLUSTERS) {
+    flow->held_count += is_held;
+    if (flow->held_count == HELD_CLUSTERS) {
         drain(flow);
     }
 }

@@ -6,7 +6,7 @@
 #include "trace/kernel/stream.h"
 
 // With more prepared clusters than this for each packet, single rays cost less than streaming.
-enum { CLUSTERS_PER_PACKET = 6 };
+enum { CLUSTERS_PER_PACKET = 12, DEPTH_LAYERS = 16 };
 
 typedef struct candidate {
     light_box seen;
@@ -16,15 +16,16 @@ typedef struct candidate {
 typedef struct slab_worker {
     stream *flow;
     candidate *candidates;
+    uint32_t *order;
     size_t candidate_count;
     size_t budget; // of nodes and clusters
 } slab_worker;
 
 static slab_worker carve_slab_worker(const trace_job *job, carver *from) {
     slab_worker worker = {.flow = carve(from, 1, sizeof(stream))};
-    worker.candidates = carve(
-        from, job->scene->instance_count ? job->slab_capacity * CLUSTERS_PER_PACKET + LANES : 0,
-        sizeof(candidate));
+    size_t most = job->scene->instance_count ? job->slab_capacity * CLUSTERS_PER_PACKET + LANES : 0;
+    worker.candidates = carve(from, most, sizeof(candidate));
+    worker.order = carve(from, most, sizeof(uint32_t));
     carve_slab(job, from, worker.flow ? &worker.flow->slab : &(slab_tree){0});
     return worker;
 }
@@ -57,6 +58,32 @@ static bool list_candidates(slab_worker *worker, const instance *copy, uint32_t 
     return true;
 }
 
+INLINE size_t layer_of(const candidate *one, float nearest, float scale) {
+    return (size_t)(int)((one->seen.z - nearest) * scale);
+}
+
+// Roughly nearest first, so that hidden clusters find their receivers gone. Within a layer they keep
+// the hierarchy's order, which is that of memory.
+static void order_candidates(slab_worker *worker) {
+    const candidate *candidates = worker->candidates;
+    float nearest = INFINITY, farthest = -INFINITY;
+    for (size_t i = 0; i < worker->candidate_count; i++) {
+        nearest = min_float(nearest, candidates[i].seen.z);
+        farthest = max_float(farthest, candidates[i].seen.z);
+    }
+    float scale = (TUNE("LAYERS", DEPTH_LAYERS) - 0.01F) / max_float(farthest - nearest, 0x1p-100F);
+    uint32_t next[DEPTH_LAYERS + 1] = {0};
+    for (size_t i = 0; i < worker->candidate_count; i++) {
+        next[layer_of(&candidates[i], nearest, scale) + 1]++;
+    }
+    for (int layer = 1; layer < DEPTH_LAYERS; layer++) {
+        next[layer] += next[layer - 1];
+    }
+    for (uint32_t i = 0; i < worker->candidate_count; i++) {
+        worker->order[next[layer_of(&candidates[i], nearest, scale)]++] = i;
+    }
+}
+
 static void stream_prepared(slab_worker *worker) {
     stream *flow = worker->flow;
     slab_tree *slab = &flow->slab;
@@ -68,14 +95,14 @@ static void stream_prepared(slab_worker *worker) {
     }
     const instance *instances = slab->job->scene->instances;
     COUNT(candidates, worker->candidate_count);
+    order_candidates(worker);
     for (size_t i = 0; i < worker->candidate_count && !is_all_dark(flow); i++) {
-        const candidate *next = &worker->candidates[i];
-        if (i + 2 < worker->candidate_count) {
-            const char *later =
-                (const char *)&instances[next[2].instance].mesh->clusters[next[2].cluster];
-            for (size_t line = 0; line < sizeof(cluster); line += CACHE_LINE) {
-                __builtin_prefetch(later + line);
-            }
+        const candidate *next = &worker->candidates[worker->order[i]];
+        const candidate *later =
+            &worker->candidates[worker->order[min_size(i + 2, worker->candidate_count - 1)]];
+        const char *memory = (const char *)&instances[later->instance].mesh->clusters[later->cluster];
+        for (size_t line = 0; line < sizeof(cluster); line += CACHE_LINE) {
+            __builtin_prefetch(memory + line);
         }
         if (slab->is_sorted && !reaches_live_packet(slab, next->seen)) {
             continue;
@@ -115,7 +142,7 @@ static void stream_moving(stream *flow, uint32_t region) {
         const uint16_t *starts = job->dealt_starts[chunk];
         for (size_t i = starts[region]; i < starts[region + 1]; i++) {
             uint32_t first = (uint32_t)(chunk * CHUNK_CLUSTERS + dealt[i].cluster) * LANES;
-            count = (size_t)(emit_lanes(triangles + count, dealt[i].lanes, first) - triangles);
+            count = (size_t)(emit_lanes(triangles + count, dealt[i].lanes, first, 0) - triangles);
             if (count >= WAITING) {
                 for (size_t done = 0; done < WAITING; done += LANES) {
                     stream_some_moving(flow, triangles + done, LANES);
@@ -134,7 +161,8 @@ static void trace_slab(void *user, size_t index, int worker_index) {
     const trace_job *job = user;
     slab_worker worker = carve_slab_worker(job, &(carver){worker_memory(job, worker_index)});
     stream *flow = worker.flow;
-    flow->held_count = flow->group_pair_count = flow->newly_dark = 0;
+    flow->held_count = flow->set_up_count = flow->newly_dark = 0;
+    flow->group_pair_count = flow->cluster_pair_count = 0;
     open_slab(&flow->slab, job, job->slabs[index]);
     COUNT(packets, flow->slab.packet_count);
     COUNT(singles, flow->slab.single_count);
@@ -142,7 +170,7 @@ static void trace_slab(void *user, size_t index, int worker_index) {
         stream_prepared(&worker);
     }
     stream_moving(flow, job->slabs[index].region);
-    test_groups(flow);
+    test_pairs(flow, flow->held_count);
     close_slab(&flow->slab);
 }
 

@@ -63,10 +63,22 @@ INLINE quad largest_quad(wide a) {
     return _mm_max_ps(_mm256_castps256_ps128(half), _mm256_extractf128_ps(half, 1));
 }
 
-INLINE uint32_t *emit_lanes(uint32_t *to, unsigned bits, uint32_t first) {
-    __m512i values =
-        _mm512_add_epi32(_mm512_set1_epi32((int)first),
-                         _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
+INLINE void wide_load_xyz(const void *points, wide xyz[3]) {
+    typedef int32_t indices __attribute__((vector_size(64)));
+    const indices lanes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    __m512 a = _mm512_loadu_ps(points), b = _mm512_loadu_ps((const char *)points + 64);
+    __m512 c = _mm512_loadu_ps((const char *)points + 128);
+    _Pragma("GCC unroll 3") for (int axis = 0; axis < 3; axis++) {
+        __m512i from = (__m512i)(3 * lanes + axis);
+        xyz[axis] = _mm512_mask_permutexvar_ps(_mm512_permutex2var_ps(a, from, b),
+                                               axis < 2 ? 0xf800 : 0xfc00, from, c);
+    }
+}
+
+INLINE uint32_t *emit_lanes(uint32_t *to, unsigned bits, uint32_t first, int shift) {
+    typedef uint32_t indices __attribute__((vector_size(64)));
+    const indices lanes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    __m512i values = (__m512i)((lanes << shift) + first);
     _mm512_storeu_si512(to, _mm512_mask_compress_epi32(values, (mask)bits, values));
     return to + __builtin_popcount(bits);
 }

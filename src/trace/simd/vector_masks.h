@@ -30,7 +30,17 @@ INLINE mask mask_from_bits(unsigned bits) {
     return (lanes & (int32_t)bits) == lanes;
 }
 
-INLINE uint32_t *emit_lanes(uint32_t *to, unsigned bits, uint32_t first) {
+INLINE void wide_gather_xyz(const void *const *points, wide xyz[3]);
+
+INLINE void wide_load_xyz(const void *first, wide xyz[3]) {
+    const void *points[WIDTH];
+    _Pragma("GCC unroll 8") for (int i = 0; i < WIDTH; i++) {
+        points[i] = (const char *)first + i * sizeof(float[3]);
+    }
+    wide_gather_xyz(points, xyz);
+}
+
+INLINE uint32_t *emit_lanes(uint32_t *to, unsigned bits, uint32_t first, int shift) {
     typedef uint32_t four __attribute__((vector_size(16)));
     static const four lanes[16] = {
         {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
@@ -38,10 +48,10 @@ INLINE uint32_t *emit_lanes(uint32_t *to, unsigned bits, uint32_t first) {
     };
     static const uint8_t counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
     four base = first + (four){0};
-    _Pragma("GCC unroll 4") for (unsigned shift = 0; shift < 16; shift += 4) {
-        four values = lanes[bits >> shift & 15] + (base + shift);
+    _Pragma("GCC unroll 4") for (unsigned lane = 0; lane < 16; lane += 4) {
+        four values = ((lanes[bits >> lane & 15] + lane) << shift) + base;
         memcpy(to, &values, sizeof values);
-        to += counts[bits >> shift & 15];
+        to += counts[bits >> lane & 15];
     }
     return to;
 }

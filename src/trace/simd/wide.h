@@ -7,17 +7,19 @@
 //     wide_less, wide_at_most, wide_nonzero, wide_select, mask_bits, mask_from_bits
 //     precise_less_bits, precise_load, precise_store
 //     wide_gather_xyz          three rows from WIDTH points, each followed by 4 readable bytes
+//     wide_load_xyz            the same from packed points
 //     wide_maxima              the largest lane of each of four
-//     emit_lanes               writes first + i for each bit i of 16; may overwrite 16 in all
+//     emit_lanes               writes first + (i << shift) for each bit i; may overwrite 16 in all
 #ifndef SCAPHE_TRACE_SIMD_WIDE_H
 #define SCAPHE_TRACE_SIMD_WIDE_H
+
+#include "trace/simd/quad.h"
 
 #include <stdint.h>
 #include <string.h>
 
 #define INLINE static inline __attribute__((always_inline))
 
-typedef float quad __attribute__((vector_size(16)));
 
 #include SIMD_HEADER
 
