@@ -164,16 +164,34 @@ static scaphe_status draw_light_dots(frame_job *job) {
     return status;
 }
 
+// Clears the depth where the mirror's face is seen, so that what stands behind it can be drawn.
+static scaphe_status open_mirror(frame_job *job) {
+    send_uniforms(job);
+    test_stencil(GL_EQUAL, GL_KEEP);
+    glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+    glDepthRange(0, 0);
+    glDepthFunc(GL_ALWAYS);
+    scaphe_status status = draw_mirror_face(job);
+    glDepthFunc(GL_GREATER);
+    glDepthRange(0, 1);
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    glDisable(GL_STENCIL_TEST);
+    return status;
+}
+
 static scaphe_status draw_overlays(frame_job *job) {
     unsigned overlays = job->frame->overlays;
     scaphe_status status = draw_method_overlays(job);
     bind_target(&job->painter->drawn, FRAMEBUFFER_COLOUR);
     set_state(true, true);
-    if (!status && overlays & SHOW_LIGHTS) {
-        status = draw_light_dots(job);
+    if (!status && overlays & SHOW_REFLECTED && sees_reflection(job)) {
+        status = open_mirror(job);
     }
     if (!status && overlays & SHOW_REFLECTED) {
         status = with_reflected_view(job, draw_blue_image);
+    }
+    if (!status && overlays & SHOW_LIGHTS) {
+        status = draw_light_dots(job);
     }
     set_state(false, false);
     end_pass(job, PASS_SHADING);

@@ -188,9 +188,8 @@ render_mirror default_mirror(const scene_bounds *bounds, scaphe_up up) {
     double radius = vec3d_length(half);
     double height = vec3d_dot(half, up_direction(up));
 
-    // It starts a little below the floor, so that no gap shows.
-    vec3d corner =
-        from_compass(up, -half.x - 0.45 * radius, 1.7 * radius, -height - 0.001 * radius);
+    // It must not sink into the floor, where it would win some pixels and show sky in them.
+    vec3d corner = from_compass(up, -half.x - 0.45 * radius, 1.7 * radius, -height);
     render_mirror mirror;
     vec3d_store(mirror.corner, vec3d_add(centre_of(bounds), corner));
     vec3d_store(mirror.across, from_compass(up, 0, -2.4 * radius, 0));

@@ -1,5 +1,7 @@
 #include "studio.h"
 
+#include "render/framing.h"
+
 // In x = -2, from y = -2 to 2 and up to z = 2, facing +x.
 static const render_mirror mirror = {{-2, -2, 0}, {0, 4, 0}, {0, 0, 2}};
 
@@ -164,6 +166,28 @@ static void a_lamp_is_thrown_back_through_the_outline(void **state) {
     strike(&set);
 }
 
+static void no_sky_shows_where_the_default_mirror_meets_the_floor(void **state) {
+    (void)state;
+    soup shapes = {0};
+    soup_add_box(&shapes, (vec3d){0, 0, 0}, (vec3d){1, 1, 1});
+    set_up set = {.floor = true};
+    add_soup(&set, &shapes);
+    render_frame frame = frame_of((vec3d){0.3, -0.9, 1.1}, (vec3d){-0.39, -0.3, 0}, 20, 300, 300,
+                                  sun_towards((vec3d){0, 0, -1}));
+    frame.has_mirror = true;
+    frame.mirror = default_mirror(&set.scene.bounds, SCAPHE_UP_Z);
+    frame.background = (float[]){1, 0, 0};
+    picture image = shoot(&set, &frame);
+    int sky = 0;
+    for (int i = 0; i < 300 * 300; i++) {
+        sky += picture_pixel(&image, i % 300, i / 300)[1] < 60;
+    }
+    assert_in_range(sky, 0, 3);
+    free(image.pixels);
+    strike(&set);
+    soup_free(&shapes);
+}
+
 static void the_reflected_geometry_can_be_shown_in_blue(void **state) {
     (void)state;
     soup shapes = {0};
@@ -171,16 +195,20 @@ static void the_reflected_geometry_can_be_shown_in_blue(void **state) {
     set_up set = {.floor = true};
     add_soup(&set, &shapes);
     render_frame frame = mirror_frame(point_light_at((vec3d){-1, 1, 1.5}));
-    frame.has_mirror = false;
     frame.overlays = SHOW_REFLECTED | SHOW_LIGHTS;
     frame.width *= 2;
     frame.height *= 2;
-    picture image = shoot(&set, &frame);
-    const uint8_t *copy = pixel_at(&image, &frame, reflected((vec3d){-0.5, 0, 0.5}));
-    assert_true(copy[2] > copy[0] + 80);
-    const uint8_t *dot = pixel_at(&image, &frame, (vec3d){-1, 1, 1.5});
-    assert_true(dot[0] == 255 && dot[1] > 200 && dot[2] == 0);
-    free(image.pixels);
+    for (int mirrored = 0; mirrored < 2; mirrored++) {
+        frame.has_mirror = mirrored;
+        picture image = shoot(&set, &frame);
+        const uint8_t *copy = pixel_at(&image, &frame, reflected((vec3d){-0.5, 0, 0.5}));
+        assert_true(copy[2] > copy[0] + 80);
+        const uint8_t *real = pixel_at(&image, &frame, (vec3d){-0.9, 0, 1});
+        assert_true(real[2] < real[0] + 20);
+        const uint8_t *dot = pixel_at(&image, &frame, (vec3d){-1, 1, 1.5});
+        assert_true(dot[0] == 255 && dot[1] > 200 && dot[2] == 0);
+        free(image.pixels);
+    }
     strike(&set);
     soup_free(&shapes);
 }
@@ -191,6 +219,7 @@ int main(void) {
         cmocka_unit_test(the_mirror_casts_a_shadow_only_while_it_is_there),
         cmocka_unit_test(a_mirror_may_lie_in_a_wall),
         cmocka_unit_test(a_lamp_is_thrown_back_through_the_outline),
+        cmocka_unit_test(no_sky_shows_where_the_default_mirror_meets_the_floor),
         cmocka_unit_test(the_reflected_geometry_can_be_shown_in_blue),
     };
     return cmocka_run_group_tests(tests, open_studio, close_studio);
