@@ -188,6 +188,22 @@ static void no_sky_shows_where_the_default_mirror_meets_the_floor(void **state) 
     soup_free(&shapes);
 }
 
+static void a_transparent_picture_shows_the_mirror(void **state) {
+    (void)state;
+    soup shapes = {0};
+    soup_add_box(&shapes, (vec3d){0, 0, 0}, (vec3d){0.1, 0.1, 0.1});
+    set_up set = {0};
+    add_soup(&set, &shapes);
+    render_frame frame = mirror_frame(sun_towards(sun));
+    frame.transparent = true;
+    picture image = shoot(&set, &frame);
+    assert_in_range(pixel_at(&image, &frame, (vec3d){-2, 1.5, 1.5})[3], 40, 100);
+    assert_int_equal(pixel_at(&image, &frame, (vec3d){-2, 1.5, 2.3})[3], 0);
+    free(image.pixels);
+    strike(&set);
+    soup_free(&shapes);
+}
+
 static void the_reflected_geometry_can_be_shown_in_blue(void **state) {
     (void)state;
     soup shapes = {0};
@@ -220,6 +236,7 @@ int main(void) {
         cmocka_unit_test(a_mirror_may_lie_in_a_wall),
         cmocka_unit_test(a_lamp_is_thrown_back_through_the_outline),
         cmocka_unit_test(no_sky_shows_where_the_default_mirror_meets_the_floor),
+        cmocka_unit_test(a_transparent_picture_shows_the_mirror),
         cmocka_unit_test(the_reflected_geometry_can_be_shown_in_blue),
     };
     return cmocka_run_group_tests(tests, open_studio, close_studio);

@@ -82,6 +82,10 @@ void main() {
     float kept = brightness(ambient + sums.diffuse) / brightness(ambient + sums.unshadowed);
     picture = cover * (is_floor ? vec4(0.0, 0.0, 0.0, 1.0 - pow(kept, 1.0 / 2.2))
                                 : vec4(srgb_from_linear(colour * view.tint.rgb), 1.0));
+
+    // With no sky to tint, a mirror shows as a pane that hides as much as its tint takes away.
+    float pane = (1.0 - picture.a) * (1.0 - view.tint.r);
+    picture += pane * vec4(srgb_from_linear(view.sky_high.rgb), 1.0);
 #else
     float elevation = -dot(to_eye, view.zenith.xyz);
     vec3 sky = mix(view.sky_low.rgb, view.sky_high.rgb, smoothstep(-0.08, 0.35, elevation));
