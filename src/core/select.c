@@ -54,3 +54,32 @@ void select_rank(sort_item *items, size_t count, int key, size_t rank) {
         rank -= lesser;
     }
 }
+
+static int widest_axis(const sort_item *items, size_t count) {
+    float low[KEY_COUNT], high[KEY_COUNT];
+    for (int key = 0; key < KEY_COUNT; key++) {
+        low[key] = high[key] = items[0].key[key];
+    }
+    for (size_t i = 0, step = count / 64 | 1; i < count; i += step) {
+        for (int key = 0; key < KEY_COUNT; key++) {
+            low[key] = min_float(low[key], items[i].key[key]);
+            high[key] = max_float(high[key], items[i].key[key]);
+        }
+    }
+    int widest = high[1] - low[1] > high[0] - low[0];
+    return high[2] - low[2] > high[widest] - low[widest] ? 2 : widest;
+}
+
+void order_in_runs(sort_item *items, size_t count, size_t run) {
+    while (count > run) {
+        size_t unit = run;
+        while (unit * run < count) {
+            unit *= run;
+        }
+        size_t before = divide_up(count, unit) / 2 * unit;
+        select_rank(items, count, widest_axis(items, count), before);
+        order_in_runs(items, before, run);
+        items += before;
+        count -= before;
+    }
+}

@@ -16,4 +16,7 @@ typedef struct sort_item {
 // Moves the item of that rank to items[rank], with none greater before it and none less after.
 void select_rank(sort_item *items, size_t count, int key, size_t rank);
 
+// Orders points so that each run of `run` is compact, and each run of `run` such runs, and so on.
+void order_in_runs(sort_item *items, size_t count, size_t run);
+
 #endif

@@ -114,9 +114,11 @@ typedef struct trace_job {
 typedef struct trace_kernel {
     size_t (*worker_size)(const trace_job *job);
     job_task *deal_receivers, *deal_triangles, *trace_slab;
+    job_task *trace_skies; // its user is a batch_job
 } trace_kernel;
 
 extern const trace_kernel kernel_scalar, kernel_sse2, kernel_avx2, kernel_avx512, kernel_neon;
+const trace_kernel *kernel_for(scaphe_isa isa);
 
 static inline char *worker_memory(const trace_job *job, int worker) {
     return job->worker_memory + (size_t)worker * job->worker_size;

@@ -32,10 +32,15 @@ int triangle_orientation(const light_face *face, const triangle *caster) {
                                                        : 0;
 }
 
+bool is_clear_of(const light_face *face, const triangle *caster, int side,
+                 const float receiver[3]) {
+    margin contact = {(double)face->contact * largest_coordinate(caster), face->receiver_radius};
+    return leaves_plane(caster, side, (difference){receiver, caster->corner[0]}, contact);
+}
+
 bool triangle_blocks(const light_face *face, const triangle *caster, int orientation,
                      const float receiver[3]) {
-    margin contact = {(double)face->contact * largest_coordinate(caster), face->receiver_radius};
-    if (!leaves_plane(caster, orientation, (difference){receiver, caster->corner[0]}, contact)) {
+    if (!is_clear_of(face, caster, orientation, receiver)) {
         return false;
     }
     for (int i = 0; i < 3; i++) {

@@ -14,6 +14,10 @@ typedef struct triangle {
 // nothing, since it has no area, is edge-on, or its plane touches the light.
 int triangle_orientation(const light_face *face, const triangle *caster);
 
+// Whether the receiver is out of contact with the triangle's plane, on the side that
+// (b - a) x (c - a) points to if `side` is 1, and on the other if it is -1.
+bool is_clear_of(const light_face *face, const triangle *caster, int side, const float receiver[3]);
+
 // `orientation` is that triangle's, and not 0.
 bool triangle_blocks(const light_face *face, const triangle *caster, int orientation,
                      const float receiver[3]);

@@ -16,7 +16,7 @@ enum {
     LEAST_TASK = 4096,
 };
 
-static const trace_kernel *kernel_for(scaphe_isa isa) {
+const trace_kernel *kernel_for(scaphe_isa isa) {
     static const trace_kernel *const kernels[SCAPHE_ISA_COUNT] = {
         [SCAPHE_ISA_SCALAR] = &kernel_scalar,
 #if defined(__x86_64__)

@@ -1,5 +1,6 @@
 // Compiled once for each instruction set. The passes are headers so that all of each is inlined
 // and none of its names is seen twice.
+#include "trace/kernel/batch_sky.h"
 #include "trace/kernel/deal_receivers.h"
 #include "trace/kernel/deal_triangles.h"
 #include "trace/kernel/trace_slab.h"
@@ -13,4 +14,4 @@ static size_t worker_size(const trace_job *job) {
     return max_size(max_size(receivers.used, triangles.used), slabs.used);
 }
 
-const trace_kernel KERNEL_NAME = {worker_size, deal_receivers, deal_triangles, trace_slab};
+const trace_kernel KERNEL_NAME = {worker_size, deal_receivers, deal_triangles, trace_slab, trace_skies};
