@@ -4,6 +4,7 @@
 #include "core/vec3.h"
 #include "render/demo.h"
 #include "render/framing.h"
+#include "render/view.h"
 #include "scene/bounds.h"
 
 #include <string.h>
@@ -93,10 +94,13 @@ scaphe_status choose_camera(const camera_choice *choice, const loaded_scene *sce
         return status;
     }
     camera->fov = choice->fov > 0 ? choice->fov : choice->eye.given ? PLACED_FOV : FRAMED_FOV;
-    vec3d middle = vec3d_scale(vec3d_add(vec3d_load(bounds->low), vec3d_load(bounds->high)), 0.5);
-    vec3d target = choice->target.given ? vec3d_load(choice->target.xyz) : middle;
+    vec3d target = choice->target.given ? vec3d_load(choice->target.xyz) : bounds_middle(bounds);
     if (choice->eye.given) {
         memcpy(camera->eye, choice->eye.xyz, sizeof camera->eye);
+        if (vec3d_length(vec3d_sub(target, vec3d_load(camera->eye))) == 0) {
+            target =
+                vec3d_along(target, north_direction(up), vec3d_length(bounds_half_size(bounds)));
+        }
         vec3d_store(camera->target, target);
         return SCAPHE_OK;
     }
@@ -288,28 +292,37 @@ scaphe_status stage_create_renderer(stage *set, scaphe_gl_loader loader, scaphe_
     return renderer_create(&desc, &set->painter, error);
 }
 
+void stage_follow_camera(stage *set) {
+    if (set->file_camera) {
+        set->frame.camera =
+            follow_file_camera(set->file_camera, &set->bounds, set->settings.camera.fov);
+    }
+}
+
 scaphe_status stage_set_time(stage *set, double seconds, scaphe_error *error) {
     scaphe_status status = scene_pose(&set->scene, seconds, error);
     if (status) {
         return status;
     }
-    if (set->file_camera) {
-        set->frame.camera =
-            follow_file_camera(set->file_camera, &set->bounds, set->settings.camera.fov);
-    }
+    stage_follow_camera(set);
     if (set->file_lights) {
         follow_file_lights(set);
     }
     return set->painter ? renderer_follow_pose(set->painter, error) : SCAPHE_OK;
 }
 
+bool stage_has_cutouts(const stage *set) {
+    bool found = false;
+    for (size_t i = 0; i < set->scene.mesh_count; i++) {
+        found |= set->scene.meshes[i].material.cutout_texture != NULL;
+    }
+    return found && !set->settings.all_opaque;
+}
+
 void stage_warn_of_cutouts(const stage *set) {
-    for (size_t i = 0; i < set->scene.mesh_count && !set->settings.all_opaque; i++) {
-        if (set->scene.meshes[i].material.cutout_texture) {
-            tell_user("warning: stencil volumes cannot let light through cut-outs, so these cast "
-                      "whole triangles");
-            return;
-        }
+    if (stage_has_cutouts(set)) {
+        tell_user("warning: stencil volumes cannot let light through cut-outs, so these cast "
+                  "whole triangles");
     }
 }
 

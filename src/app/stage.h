@@ -112,8 +112,13 @@ void stage_close(stage *set); // a zeroed stage, or one that failed to open, is 
 // `loader` is as in renderer_desc. The stage must not move in memory after this.
 scaphe_status stage_create_renderer(stage *set, scaphe_gl_loader loader, scaphe_error *error);
 
+// Puts the frame's camera where `file_camera` now is, if there is one.
+void stage_follow_camera(stage *set);
+
 // Poses the scene, with the file's camera and lights if they are in use, and tells the renderer.
 scaphe_status stage_set_time(stage *set, double seconds, scaphe_error *error);
+
+bool stage_has_cutouts(const stage *set);
 
 // Prints a line for each thing in the scene that the method cannot do, such as cut-outs.
 void stage_warn_of_method(const stage *set, render_method method);

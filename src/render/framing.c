@@ -14,14 +14,6 @@ static vec3d from_compass(scaphe_up up, double east, double south, double upward
     return vec3d_along(level, up_direction(up), upward);
 }
 
-static vec3d centre_of(const scene_bounds *bounds) {
-    return vec3d_scale(vec3d_add(vec3d_load(bounds->low), vec3d_load(bounds->high)), 0.5);
-}
-
-static vec3d half_size_of(const scene_bounds *bounds) {
-    return vec3d_scale(vec3d_sub(vec3d_load(bounds->high), vec3d_load(bounds->low)), 0.5);
-}
-
 // The four sides of the view, pushed outwards until they hold every point.
 typedef struct view_fit {
     vec3d centre, zenith;
@@ -59,15 +51,15 @@ static void hold_scene(view_fit *fit, const loaded_scene *scene, const scene_bou
             widen_by_point(&held, vertex);
         }
     }
-    vec3d missed = vec3d_sub(half_size_of(bounds), half_size_of(&held));
-    if (!(vec3d_length(missed) < 0.05 * vec3d_length(half_size_of(bounds)))) {
+    vec3d missed = vec3d_sub(bounds_half_size(bounds), bounds_half_size(&held));
+    if (!(vec3d_length(missed) < 0.05 * vec3d_length(bounds_half_size(bounds)))) {
         hold_box(fit, bounds);
     }
 }
 
 // The flatter the scene, the more from above.
 static vec3d default_direction(const scene_bounds *bounds, scaphe_up up) {
-    vec3d half = half_size_of(bounds);
+    vec3d half = bounds_half_size(bounds);
     double tallness = vec3d_dot(half, up_direction(up)) / fmax(vec3d_length(half), 1e-300);
     double elevation = radians(38 - 28 * tallness);
     return from_compass(up, sin(radians(32)), cos(radians(32)), tan(elevation));
@@ -82,9 +74,9 @@ void frame_scene(const loaded_scene *scene, const scene_bounds *bounds, scaphe_u
     view seen = view_through(&turned, up, 1, 1);
     vec3d sun = vec3d_load(default_sun(&turned, up).light.direction);
 
-    view_fit fit = {centre_of(bounds), up_direction(up)};
+    view_fit fit = {bounds_middle(bounds), up_direction(up)};
     fit.shadow_step = vec3d_scale(sun, -SHADOW_SHARE / vec3d_dot(sun, fit.zenith));
-    fit.floor_height = -vec3d_dot(half_size_of(bounds), fit.zenith);
+    fit.floor_height = -vec3d_dot(bounds_half_size(bounds), fit.zenith);
     const double slopes[2] = {FILLED_SHARE * aspect * seen.pixel / 2,
                               FILLED_SHARE * seen.pixel / 2};
     for (int side = 0; side < 4; side++) {
@@ -130,8 +122,9 @@ render_light mirror_sun(const render_mirror *mirror, scaphe_up up) {
 }
 
 render_light default_lamp(const scene_bounds *bounds, const render_camera *camera, scaphe_up up) {
-    vec3d half = half_size_of(bounds);
-    vec3d top = vec3d_along(centre_of(bounds), up_direction(up), vec3d_dot(half, up_direction(up)));
+    vec3d half = bounds_half_size(bounds);
+    vec3d top =
+        vec3d_along(bounds_middle(bounds), up_direction(up), vec3d_dot(half, up_direction(up)));
     vec3d offset = beside_camera(camera, up, -0.5, -0.6, 0.7);
     return light_of(point_light_at(vec3d_along(top, offset, vec3d_length(half))));
 }
@@ -184,14 +177,14 @@ bool indoor_lamp(const loaded_scene *scene, const render_camera *camera, scaphe_
 }
 
 render_mirror default_mirror(const scene_bounds *bounds, scaphe_up up) {
-    vec3d half = half_size_of(bounds);
+    vec3d half = bounds_half_size(bounds);
     double radius = vec3d_length(half);
     double height = vec3d_dot(half, up_direction(up));
 
     // It must not sink into the floor, where it would win some pixels and show sky in them.
     vec3d corner = from_compass(up, -half.x - 0.45 * radius, 1.7 * radius, -height);
     render_mirror mirror;
-    vec3d_store(mirror.corner, vec3d_add(centre_of(bounds), corner));
+    vec3d_store(mirror.corner, vec3d_add(bounds_middle(bounds), corner));
     vec3d_store(mirror.across, from_compass(up, 0, -2.4 * radius, 0));
     vec3d_store(mirror.upward, from_compass(up, 0, 0, 2 * height + 0.55 * radius));
     return mirror;

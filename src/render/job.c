@@ -1,6 +1,7 @@
 // From a frame as the caller states it to a job in local coordinates.
 #include "render/clock.h"
 #include "render/state.h"
+#include "scene/bounds.h"
 
 // Depth is a float, so it is as precise with the near plane this close to the eye: a share of the
 // distance to the target, or to the scene's far side, whichever gives less.
@@ -65,11 +66,8 @@ static void normalise(double direction[3]) {
 }
 
 double light_reach(const scene_bounds *bounds, const scaphe_light *light) {
-    vec3d low = vec3d_load(bounds->low);
-    vec3d high = vec3d_load(bounds->high);
-    vec3d to_centre =
-        vec3d_along(vec3d_sub(low, vec3d_load(light->position)), vec3d_sub(high, low), 0.5);
-    return fmax(vec3d_length(to_centre), vec3d_length(vec3d_sub(high, low)) / 4);
+    vec3d to_middle = vec3d_sub(bounds_middle(bounds), vec3d_load(light->position));
+    return fmax(vec3d_length(to_middle), vec3d_length(bounds_half_size(bounds)) / 2);
 }
 
 static void list_lights(frame_job *job) {
@@ -135,8 +133,7 @@ static bool traces_on_cpu(const frame_job *job) {
 }
 
 mirror_plane mirror_of_job(const frame_job *job, vec3d origin) {
-    const scene_bounds *bounds = &job->painter->first_bounds;
-    double size = vec3d_length(vec3d_sub(vec3d_load(bounds->high), vec3d_load(bounds->low)));
+    double size = 2 * vec3d_length(bounds_half_size(&job->painter->first_bounds));
     mirror_plane plane = mirror_about(&job->frame->mirror, origin);
     plane.corner = vec3d_along(plane.corner, plane.normal, MIRROR_THICKNESS * size);
     return plane;

@@ -3,6 +3,7 @@
 #include "render/exposure.h"
 #include "render/solids.h"
 #include "render/state.h"
+#include "scene/bounds.h"
 
 #include <epoxy/egl.h>
 #include <string.h>
@@ -34,10 +35,10 @@ static scene_mesh quad_mesh(double corners[12], vec3d colour) {
 
 static scaphe_status add_floor(renderer *painter, const scene_bounds *bounds, scaphe_error *error) {
     vec3d up = up_direction(painter->desc.up);
-    vec3d half = vec3d_scale(vec3d_sub(vec3d_load(bounds->high), vec3d_load(bounds->low)), 0.5);
+    vec3d half = bounds_half_size(bounds);
     double radius = vec3d_length(half);
-    vec3d centre = vec3d_along(vec3d_add(vec3d_load(bounds->low), half), up,
-                               -vec3d_dot(half, up) - FLOOR_DROP * radius);
+    vec3d centre =
+        vec3d_along(bounds_middle(bounds), up, -vec3d_dot(half, up) - FLOOR_DROP * radius);
     double reach = FLOOR_RADIUS * radius;
     for (int i = 0; i < 4; i++) {
         vec3d corner = vec3d_along(centre, (vec3d){1, 0, 0}, i == 1 || i == 2 ? reach : -reach);

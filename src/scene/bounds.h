@@ -2,9 +2,18 @@
 #ifndef SCAPHE_SCENE_BOUNDS_H
 #define SCAPHE_SCENE_BOUNDS_H
 
+#include "core/vec3.h"
 #include "scene/scene.h"
 
 scene_bounds empty_bounds(void);
+
+static inline vec3d bounds_middle(const scene_bounds *bounds) {
+    return vec3d_scale(vec3d_add(vec3d_load(bounds->low), vec3d_load(bounds->high)), 0.5);
+}
+
+static inline vec3d bounds_half_size(const scene_bounds *bounds) {
+    return vec3d_scale(vec3d_sub(vec3d_load(bounds->high), vec3d_load(bounds->low)), 0.5);
+}
 
 static inline void widen_by_point(scene_bounds *bounds, const double point[3]) {
     for (int axis = 0; axis < 3; axis++) {

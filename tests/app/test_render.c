@@ -143,6 +143,14 @@ static void the_files_camera_and_light_are_used_unless_others_are_given(void **s
     assert_refused(1, "no camera 'side'", "render slide.gltf --camera side -o out.png");
 }
 
+static void an_eye_in_the_models_middle_looks_north(void **state) {
+    (void)state;
+    const char *room = "render box.obj " SMALL "--point-light 0.3,0.8,0.2 --eye 0.5,0.5,0.5";
+    run_scaphe("%s -o free.png", room);
+    run_scaphe("%s --target 0.5,0.5,-0.3660254037844386 -o north.png", room);
+    assert_int_equal(run_shell("cmp free.png north.png").status, 0);
+}
+
 static void a_sequence_is_numbered_and_moves(void **state) {
     (void)state;
     run_scaphe("render slide.gltf " SMALL "--no-floor --fps 2 -o 'at##.png' --mask moving.png");
@@ -293,6 +301,7 @@ int main(void) {
         cmocka_unit_test(a_radius_softens_the_shadow),
         cmocka_unit_test(a_place_and_a_time_give_the_sun),
         cmocka_unit_test(the_files_camera_and_light_are_used_unless_others_are_given),
+        cmocka_unit_test(an_eye_in_the_models_middle_looks_north),
         cmocka_unit_test(a_sequence_is_numbered_and_moves),
         cmocka_unit_test(every_overlay_changes_the_picture),
         cmocka_unit_test(wrong_usage_is_named),

@@ -249,6 +249,16 @@ static void animation_plays_in_a_loop(void **state) {
     viewer_close(&shown);
 }
 
+static void the_first_view_returns_to_the_files_camera(void **state) {
+    (void)state;
+    viewer shown = open_model("rise.gltf", (stage_settings){0});
+    viewer_orbit(&shown, 20, 5);
+    type(&shown, "f");
+    assert_true(shown.set->frame.camera.fov == 0);
+    assert_command_draws_the_same(&shown);
+    viewer_close(&shown);
+}
+
 static void a_file_that_fails_leaves_the_scene_as_it_was(void **state) {
     (void)state;
     viewer shown = open_model("box.obj", (stage_settings){0});
@@ -274,6 +284,7 @@ int main(void) {
         cmocka_unit_test(keys_go_round_every_method_and_kind_of_light),
         cmocka_unit_test(arrows_move_the_sun_through_the_day_and_the_year),
         cmocka_unit_test(animation_plays_in_a_loop),
+        cmocka_unit_test(the_first_view_returns_to_the_files_camera),
         cmocka_unit_test(a_file_that_fails_leaves_the_scene_as_it_was),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);

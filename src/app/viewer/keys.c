@@ -33,14 +33,6 @@ static void toggle_antialiasing(viewer *shown, int unused) {
     viewer_notice(shown, "Anti-aliasing is %s", *chosen == AA_NONE ? "off" : "on");
 }
 
-static bool has_cutouts(const stage *set) {
-    bool found = false;
-    for (size_t i = 0; i < set->scene.mesh_count; i++) {
-        found |= set->scene.meshes[i].material.cutout_texture != NULL;
-    }
-    return found && !set->settings.all_opaque;
-}
-
 static void change_method(viewer *shown, int step) {
     render_frame *frame = &shown->set->frame;
     render_method method = render_frame_method(frame);
@@ -49,7 +41,7 @@ static void change_method(viewer *shown, int step) {
     } while (!render_describe(method) || method == RENDER_NO_SHADOWS);
     frame->method = method;
     shown->shadows_off = false;
-    if (!render_describe(method)->cutouts && has_cutouts(shown->set)) {
+    if (!render_describe(method)->cutouts && stage_has_cutouts(shown->set)) {
         viewer_notice(shown, "Stencil volumes cannot let light through cut-outs");
     }
 }
@@ -93,9 +85,9 @@ static void move_animation(viewer *shown, int frames) {
 
 static void reset_camera(viewer *shown, int unused) {
     (void)unused;
-    if (!shown->set->file_camera) {
-        shown->set->frame.camera = shown->first_camera;
-    }
+    shown->set->frame.camera = shown->first_camera;
+    shown->set->file_camera = shown->first_file_camera;
+    stage_follow_camera(shown->set);
 }
 
 static void print_command(viewer *shown, int unused) {

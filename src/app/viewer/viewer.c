@@ -1,6 +1,7 @@
 #include "app/viewer/viewer.h"
 
 #include "app/png_file.h"
+#include "scene/bounds.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -16,13 +17,11 @@ void viewer_notice(viewer *shown, const char *format, ...) {
 }
 
 vec3d viewer_middle(const viewer *shown) {
-    const scene_bounds *bounds = &shown->set->bounds;
-    return vec3d_scale(vec3d_add(vec3d_load(bounds->low), vec3d_load(bounds->high)), 0.5);
+    return bounds_middle(&shown->set->bounds);
 }
 
 double viewer_radius(const viewer *shown) {
-    double radius =
-        vec3d_length(vec3d_sub(vec3d_load(shown->set->bounds.high), viewer_middle(shown)));
+    double radius = vec3d_length(bounds_half_size(&shown->set->bounds));
     return radius > 0 ? radius : 1;
 }
 
@@ -89,6 +88,7 @@ static void start_still(viewer *shown) {
         viewer_move_clock(shown, 0);
     }
     shown->first_camera = set->frame.camera;
+    shown->first_file_camera = set->file_camera;
     stage_warn_of_method(set, render_frame_method(&set->frame));
     if (set->scene.duration > 0) {
         viewer_notice(shown, "k plays the animation");

@@ -14,6 +14,7 @@ typedef struct viewer {
     char **models;
     size_t model_count;
     render_camera first_camera;
+    const scene_camera *first_file_camera;
 
     bool shadows_off, light_moves, playing, help_shown;
     double animation_time;
