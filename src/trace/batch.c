@@ -35,6 +35,7 @@ static scaphe_status check_batch(const scaphe_batch *batch, const scaphe_receive
 typedef struct batch_run {
     scaphe_tracer *tracer;
     batch_job job;
+    prepared_mesh moving;
     double lights_done;
     scaphe_error *error;
 } batch_run;
@@ -61,21 +62,6 @@ typedef struct tally {
     const uint8_t *shadows;
     size_t light;
 } tally;
-
-static double cosine_of(const scaphe_light *light, const scaphe_receivers *receivers, size_t i) {
-    double normal[3], position[3], to_light[3];
-    point_read(&receivers->normals, i, normal);
-    point_read(&receivers->positions, i, position);
-    for (int axis = 0; axis < 3; axis++) {
-        to_light[axis] = light->kind == SCAPHE_SUN ? light->direction[axis]
-                                                   : light->position[axis] - position[axis];
-    }
-    if (!unit_vector(normal, normal) || !unit_vector(to_light, to_light)) {
-        return 1;
-    }
-    return max_double(normal[0] * to_light[0] + normal[1] * to_light[1] + normal[2] * to_light[2],
-                      0);
-}
 
 static void add_light(void *user, size_t first, size_t end) {
     const tally work = *(tally *)user;
@@ -112,10 +98,27 @@ static scaphe_status trace_one_light(batch_run *run, size_t light) {
     return report_progress(run, 0);
 }
 
-// Sky by sky --------------------------------------------------------------------------------------
+// Receiver by receiver ----------------------------------------------------------------------------
+
+// Runs the tasks for the receivers from `first` to `end`, and reports after each wave of them.
+static scaphe_status run_in_waves(batch_run *run, job_task *task, size_t first, size_t end,
+                                  size_t light_count, size_t tasks_per_thread) {
+    batch_job *job = &run->job;
+    size_t wave = job->per_task * tasks_per_thread * (size_t)run->tracer->thread_count;
+    scaphe_status status = SCAPHE_OK;
+    for (; !status && first < end; first += wave) {
+        job->first_receiver = first;
+        job->end_receiver = min_size(first + wave, end);
+        job_pool_run(run->tracer->pool, divide_up(job->end_receiver - first, job->per_task), task,
+                     job);
+        double share = (double)job->end_receiver / (double)job->receivers->positions.count;
+        status = report_progress(run, (double)light_count * share);
+    }
+    return status;
+}
 
 static scaphe_status trace_sky_by_sky(batch_run *run, size_t sun_count) {
-    enum { SKIES_PER_TASK = 8, TASKS_PER_REPORT = 256 };
+    enum { SKIES_PER_TASK = 8, TASKS_PER_WAVE = 256 };
     batch_job *job = &run->job;
     carver measure = {0};
     carve_sky(sun_count, &measure);
@@ -124,28 +127,83 @@ static scaphe_status trace_sky_by_sky(batch_run *run, size_t sun_count) {
         return status;
     }
     sky_build(job, carve_sky(sun_count, &(carver){run->tracer->batch_scratch.data}));
-    size_t count = job->receivers->positions.count;
-    size_t wave = (size_t)SKIES_PER_TASK * TASKS_PER_REPORT * (size_t)run->tracer->thread_count;
     job->per_task = SKIES_PER_TASK;
-    for (size_t first = 0; !status && first < count; first += wave) {
-        size_t end = min_size(first + wave, count);
-        job->first_receiver = first;
-        job_pool_run(run->tracer->pool, divide_up(end - first, SKIES_PER_TASK),
-                     kernel_for(run->tracer->isa)->trace_skies, job);
-        status = report_progress(run, (double)sun_count * ((double)end / (double)count));
-    }
+    status = run_in_waves(run, kernel_for(run->tracer->isa)->trace_skies, 0,
+                          job->receivers->positions.count, sun_count, TASKS_PER_WAVE);
     run->lights_done += (double)sun_count;
+    return status;
+}
+
+static void list_receivers(void *user, size_t first, size_t end) {
+    const batch_job *job = user;
+    for (size_t i = first; i < end; i++) {
+        job->sorted[i] = (sort_item){.id = (uint32_t)i};
+        points_to_local(&job->receivers->positions, job->first_sorted + i, 1, job->scene->origin,
+                        job->sorted[i].key);
+    }
+}
+
+// Returns the nodes that the sort needs.
+static box_node *carve_blocks(batch_run *run, size_t most_sorted, carver *from) {
+    batch_job *job = &run->job;
+    job->worker_size = kernel_for(run->tracer->isa)->block_size(job);
+    job->worker_memory = carve(from, (size_t)run->tracer->thread_count, job->worker_size);
+    job->sorted = carve(from, most_sorted, sizeof(sort_item));
+    return carve(from, divide_up(most_sorted, job->per_task), sizeof(box_node));
+}
+
+// A receiver's sum is in the order of the lights, whatever the size of the blocks.
+static scaphe_status trace_block_by_block(batch_run *run) {
+    enum { MOST_SORTED = 1 << 21, RAYS_PER_WAVE = 1 << 26, LEAST_TASKS_PER_WAVE = 8 };
+    batch_job *job = &run->job;
+    size_t count = job->receivers->positions.count, threads = (size_t)run->tracer->thread_count;
+    size_t groups = divide_up(count, (threads > 1 ? 4 * threads : 1) * GROUP_TARGETS);
+    job->per_task = min_size(groups, LANES) * GROUP_TARGETS;
+    size_t most_sorted = divide_up(count, divide_up(count, MOST_SORTED));
+    carver measure = {0};
+    carve_blocks(run, most_sorted, &measure);
+    scaphe_status status = reserve_scratch(run, measure.used);
+    if (status) {
+        return status;
+    }
+    box_node *nodes = carve_blocks(run, most_sorted, &(carver){run->tracer->batch_scratch.data});
+    size_t tasks =
+        max_size(RAYS_PER_WAVE / (job->per_task * job->light_count), LEAST_TASKS_PER_WAVE);
+    for (size_t first = 0; !status && first < count; first += most_sorted) {
+        size_t sorted = min_size(most_sorted, count - first);
+        job->first_sorted = first;
+        job_pool_run_ranges(run->tracer->pool, sorted, list_receivers, job);
+        hierarchy_build(run->tracer->pool, job->sorted, sorted, job->per_task, nodes);
+        status = run_in_waves(run, kernel_for(run->tracer->isa)->trace_block, first, first + sorted,
+                              job->light_count, tasks);
+    }
+    run->lights_done += (double)job->light_count;
     return status;
 }
 
 // Choosing ----------------------------------------------------------------------------------------
 
-// The choice never depends on the threads or the instruction set, since each way sums in an order
-// of its own.
-static bool skies_are_faster(const batch_job *job, size_t sun_count) {
+typedef enum batch_way { BY_LIGHTS, BY_SKIES, BY_BLOCKS } batch_way;
+
+static batch_way fastest_way(const batch_job *job, size_t sun_count) {
+    if (TUNE("WAY", 3) < 3) {
+        return (batch_way)TUNE("WAY", 3);
+    }
+    if (job->scene->moving.size.triangles || job->light_count < 16) {
+        return BY_LIGHTS;
+    }
     size_t receivers = job->receivers->positions.count;
-    return !job->scene->moving.size.triangles && receivers && sun_count >= 8 &&
-           (sun_count >= 256 || receivers < job->scene->prepared_triangle_count);
+    return sun_count >= 8 && receivers < job->scene->prepared_triangle_count ? BY_SKIES : BY_BLOCKS;
+}
+
+static scaphe_status prepare_moving(batch_run *run) {
+    const local_soup *soup = &run->job.scene->moving;
+    if (!soup->size.triangles || run->job.moving.mesh) {
+        return SCAPHE_OK;
+    }
+    run->job.moving.mesh = &run->moving;
+    return prepared_mesh_build(&run->tracer->allocator, run->tracer->pool, soup, &run->moving,
+                               run->error);
 }
 
 static scaphe_status trace_round_of_lights(batch_run *run) {
@@ -155,10 +213,13 @@ static scaphe_status trace_round_of_lights(batch_run *run) {
     for (size_t i = 0; i < job->light_count; i++) {
         sun_count += lights[i].kind == SCAPHE_SUN;
     }
-    bool by_skies = skies_are_faster(job, sun_count);
-    scaphe_status status = by_skies ? trace_sky_by_sky(run, sun_count) : SCAPHE_OK;
-    for (size_t i = 0; !status && i < job->light_count; i++) {
-        if (!by_skies || lights[i].kind != SCAPHE_SUN) {
+    batch_way way = fastest_way(job, sun_count);
+    scaphe_status status = way == BY_LIGHTS ? SCAPHE_OK : prepare_moving(run);
+    if (!status && way != BY_LIGHTS) {
+        status = way == BY_SKIES ? trace_sky_by_sky(run, sun_count) : trace_block_by_block(run);
+    }
+    for (size_t i = 0; !status && way != BY_BLOCKS && i < job->light_count; i++) {
+        if (way == BY_LIGHTS || lights[i].kind != SCAPHE_SUN) {
             status = trace_one_light(run, job->first_light + i);
         }
     }
@@ -182,10 +243,11 @@ scaphe_status scaphe_trace_batch(scaphe_tracer *tracer, const scaphe_scene *scen
         memset(batch->lit_bits, 0, count * divide_up(batch->light_count, 8));
     }
     batch_run run = {tracer, {scene, batch, &checked}, .error = error};
-    for (size_t first = 0; !status && first < batch->light_count; first += ROUND_LIGHTS) {
+    for (size_t first = 0; !status && count && first < batch->light_count; first += ROUND_LIGHTS) {
         run.job.first_light = first;
         run.job.light_count = min_size(ROUND_LIGHTS, batch->light_count - first);
         status = trace_round_of_lights(&run);
     }
+    prepared_mesh_release(&tracer->allocator, &run.moving);
     return status;
 }

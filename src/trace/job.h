@@ -110,11 +110,16 @@ typedef struct trace_job {
     size_t worker_size;
 } trace_job;
 
+struct batch_job;
+
 // The passes, compiled for one instruction set. Each task's user is the trace_job.
 typedef struct trace_kernel {
     size_t (*worker_size)(const trace_job *job);
     job_task *deal_receivers, *deal_triangles, *trace_slab;
-    job_task *trace_skies; // its user is a batch_job
+
+    // The tasks of a batch, whose user is the batch_job.
+    size_t (*block_size)(const struct batch_job *job);
+    job_task *trace_block, *trace_skies;
 } trace_kernel;
 
 extern const trace_kernel kernel_scalar, kernel_sse2, kernel_avx2, kernel_avx512, kernel_neon;

@@ -6,6 +6,7 @@
 #ifndef SCAPHE_TRACE_BATCH_JOB_H
 #define SCAPHE_TRACE_BATCH_JOB_H
 
+#include "core/points.h"
 #include "trace/job.h"
 
 enum {
@@ -43,13 +44,21 @@ typedef struct batch_job {
     const scaphe_scene *scene;
     const scaphe_batch *batch;
     const scaphe_receivers *receivers;
+    instance moving;                 // the moving triangles, if they are prepared for this batch
     size_t first_light, light_count; // of the round
 
-    // Task i takes the `per_task` receivers from first_receiver + i per_task on.
-    size_t first_receiver, per_task;
+    // Task i takes `per_task` receivers from first_receiver + i per_task on, up to the end.
+    size_t first_receiver, end_receiver, per_task;
 
+    // For skies.
     sky_patch *patches;
     size_t patch_count;
+
+    // For blocks: the receivers from `first_sorted` on, with their local positions as keys.
+    sort_item *sorted;
+    size_t first_sorted;
+    char *worker_memory;
+    size_t worker_size;
 } batch_job;
 
 static inline double light_weight(const scaphe_batch *batch, size_t light) {
@@ -72,6 +81,22 @@ static inline bool unit_vector(const double vector[3], double unit[3]) {
         unit[axis] *= scale;
     }
     return largest;
+}
+
+static inline double cosine_of(const scaphe_light *light, const scaphe_receivers *receivers,
+                               size_t i) {
+    double normal[3], position[3], to_light[3];
+    point_read(&receivers->normals, i, normal);
+    point_read(&receivers->positions, i, position);
+    for (int axis = 0; axis < 3; axis++) {
+        to_light[axis] = light->kind == SCAPHE_SUN ? light->direction[axis]
+                                                   : light->position[axis] - position[axis];
+    }
+    if (!unit_vector(normal, normal) || !unit_vector(to_light, to_light)) {
+        return 1;
+    }
+    return max_double(normal[0] * to_light[0] + normal[1] * to_light[1] + normal[2] * to_light[2],
+                      0);
 }
 
 #endif

@@ -32,6 +32,11 @@ static size_t list_suns(const batch_job *job, const local_light *eye, sort_item 
     return count;
 }
 
+static light_box joined(light_box a, light_box b) {
+    return (light_box){min_float(a.low_u, b.low_u), min_float(a.low_v, b.low_v),
+                       max_float(a.high_u, b.high_u), max_float(a.high_v, b.high_v), INFINITY};
+}
+
 // Returns the packet's box.
 static light_box fill_packet(const batch_job *job, const sort_item *items, size_t count,
                              sun_packet *suns, sun_weights *weights) {
@@ -39,7 +44,7 @@ static light_box fill_packet(const batch_job *job, const sort_item *items, size_
     for (size_t lane = 0; lane < LANES; lane++) {
         const sort_item *item = &items[min_size(lane, count - 1)];
         float u = suns->u[lane] = item->key[0], v = suns->v[lane] = item->key[1];
-        light_box_join(&bounds, &(light_box){u, v, u, v, INFINITY});
+        bounds = joined(bounds, (light_box){u, v, u, v});
         size_t light = job->first_light + item->id;
         double unit[3];
         unit_vector(job->batch->lights[light].direction, unit);
@@ -66,7 +71,7 @@ static void add_patch(batch_job *job, const light_face *face, const sort_item *i
             light_box bounds = fill_packet(job, items + first, count - first, memory->packets++,
                                            memory->weights++);
             light_boxes_set(&patch->groups[group], i, bounds);
-            light_box_join(&sum, &bounds);
+            sum = joined(sum, bounds);
         }
         light_boxes_set(&patch->root, group, sum);
     }

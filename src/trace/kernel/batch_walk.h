@@ -1,33 +1,92 @@
-// Walks the scene's hierarchy against a tree of targets, which drop out as they are blocked.
+// What the two walks of a batch share: a tree of targets, which drop out as they are blocked, and
+// the order in which to visit a node's children.
 #ifndef SCAPHE_TRACE_KERNEL_BATCH_WALK_H
 #define SCAPHE_TRACE_KERNEL_BATCH_WALK_H
 
 #include "trace/batch/job.h"
 #include "trace/kernel/rays.h"
 
-typedef struct target_walk target_walk;
+// A bit counts only while those above it are set.
+typedef struct live_targets {
+    unsigned groups;
+    uint16_t packets[LANES];
+    uint16_t lanes[TREE_PACKETS];
+} live_targets;
 
-// Drops the targets that a cluster blocks. `seen` is its box.
-typedef void leaf_visitor(target_walk *walk, const instance *copy, uint32_t index, light_box seen);
-
-struct target_walk {
-    const scaphe_scene *scene;
-    light_face face;
-    leaf_visitor *visit;
-    const void *targets; // for `visit`
-    const light_boxes *root, *groups;
-    light_box bounds;
-
-    // A bit counts only while those above it are set.
-    unsigned live_groups;
-    uint16_t live_packets[LANES];
-    uint16_t live[TREE_PACKETS];
-};
-
-INLINE void set_live_packets(target_walk *walk, unsigned group, unsigned packets) {
-    walk->live_packets[group] = (uint16_t)packets;
-    walk->live_groups &= ~((unsigned)!packets << group);
+INLINE void set_live_packets(live_targets *live, unsigned group, unsigned packets) {
+    live->packets[group] = (uint16_t)packets;
+    live->groups &= ~((unsigned)!packets << group);
 }
+
+// A node of the scene's hierarchy, or a cluster. `copy` is NULL among the nodes over the instances.
+typedef struct branch {
+    const instance *copy;
+    uint32_t index;
+    bool is_cluster;
+} branch;
+
+// Writes the roots of the hierarchies, and returns their number.
+INLINE int list_roots(const batch_job *job, branch roots[2]) {
+    const scaphe_scene *scene = job->scene;
+    int count = 0;
+    if (scene->instance_count) {
+        roots[count++] = (branch){scene->instance_count == 1 ? scene->instances : NULL};
+    }
+    if (job->moving.mesh) {
+        roots[count++] = (branch){&job->moving};
+    }
+    return count;
+}
+
+INLINE const box_node *node_at(const scaphe_scene *scene, branch at) {
+    return at.copy ? &at.copy->mesh->nodes[at.index] : &scene->instance_nodes[at.index];
+}
+
+INLINE branch child_at(const scaphe_scene *scene, branch at, const box_node *node, unsigned lane) {
+    bool is_leaf = node->leaves >> lane & 1;
+    return is_leaf && !at.copy ? (branch){&scene->instances[node->child[lane]]}
+                               : (branch){at.copy, node->child[lane], is_leaf};
+}
+
+// Returns the children that may shadow anything in `targets`.
+INLINE unsigned see_children(const light_face *face, branch at, const box_node *node,
+                             light_box targets, light_boxes *seen) {
+    COUNT(batch_nodes, 1);
+    unsigned ahead = at.copy && at.copy->is_placed
+                         ? project_children(face, node, &at.copy->placement, seen)
+                         : project_children(face, node, NULL, seen);
+    return ahead & casters_reaching(seen, targets);
+}
+
+// Returns the triangles that are not wholly behind the eye.
+INLINE unsigned see_cluster(const light_face *face, branch at, frusta *shadows) {
+    cluster placed;
+    unsigned lanes;
+    COUNT(batch_clusters, 1);
+    const cluster *in_scene = cluster_of(at.copy, at.index, &placed, shadows, &lanes);
+    return lanes & project_triangles(face, in_scene, &shadows->of);
+}
+
+// Lists the children by rising z, and returns their number. Counting those before each takes no
+// branch.
+INLINE unsigned order_children(const light_boxes *seen, unsigned children, uint8_t order[LANES]) {
+    FOR_EACH_BIT (i, children) {
+        unsigned less = 0, at_most = 0;
+        FOR_EACH_PART (lane) {
+            wide z = wide_load(seen->z + lane), own = wide_splat(seen->z[i]);
+            less |= mask_bits(wide_less(z, own)) << lane;
+            at_most |= mask_bits(wide_at_most(z, own)) << lane;
+        }
+        order[__builtin_popcount((less | (at_most & ((1U << i) - 1))) & children)] = (uint8_t)i;
+    }
+    return (unsigned)__builtin_popcount(children);
+}
+
+// Sums --------------------------------------------------------------------------------------------
+
+typedef struct unit_rows {
+    alignas(64) double axis[3][LANES];
+} unit_rows;
 
 INLINE precise doubles_at(const double *from) {
     precise value;
@@ -35,74 +94,26 @@ INLINE precise doubles_at(const double *from) {
     return value;
 }
 
-INLINE unsigned suns_in_box(const sun_packet *suns, light_box caster) {
-    unsigned inside = 0;
+// Adds weights[lane] to the sums of the lit lanes. If `units` is not NULL, it is first multiplied
+// by the cosine between the lane's vector there and `unit`. Nothing is fused, so every instruction
+// set adds alike.
+INLINE void add_lit_lanes(double sums[LANES], unsigned lit, const double weights[LANES],
+                          const double (*units)[LANES], const double unit[3]) {
+    float shares[LANES];
     FOR_EACH_PART (lane) {
-        wide u = wide_load(suns->u + lane), v = wide_load(suns->v + lane);
-        inside |= mask_bits(wide_at_most(wide_splat(caster.low_u), u) &
-                            wide_at_most(u, wide_splat(caster.high_u)) &
-                            wide_at_most(wide_splat(caster.low_v), v) &
-                            wide_at_most(v, wide_splat(caster.high_v)))
-                  << lane;
+        wide_store(shares + lane,
+                   wide_select(mask_from_bits(lit >> lane), wide_splat(1), wide_splat(0)));
     }
-    return inside;
-}
-
-INLINE bool reaches_live_target(const target_walk *walk, light_box caster) {
-    FOR_EACH_BIT (group, receivers_reached(caster, walk->root) & walk->live_groups) {
-        FOR_EACH_BIT (i,
-                      receivers_reached(caster, &walk->groups[group]) & walk->live_packets[group]) {
-            if (suns_in_box((const sun_packet *)walk->targets + group * LANES + i, caster) &
-                walk->live[group * LANES + i]) {
-                return true;
-            }
+    for (int lane = 0; lane < LANES; lane += PRECISE_WIDTH) {
+        precise part = precise_load(shares + lane);
+        if (units) {
+            precise cosine = doubles_at(units[0] + lane) * unit[0] +
+                             doubles_at(units[1] + lane) * unit[1] +
+                             doubles_at(units[2] + lane) * unit[2];
+            part *= precise_max(cosine, precise_splat(0));
         }
-    }
-    return false;
-}
-
-// Nearest to the eye first. `copy` is NULL among the nodes over the instances.
-static void walk_node(target_walk *walk, const instance *copy, uint32_t index) {
-    const scaphe_scene *scene = walk->scene;
-    const box_node *node = copy ? &copy->mesh->nodes[index] : &scene->instance_nodes[index];
-    light_boxes seen;
-    COUNT(batch_nodes, 1);
-    unsigned children = copy && copy->is_placed
-                            ? project_children(&walk->face, node, &copy->placement, &seen)
-                            : project_children(&walk->face, node, NULL, &seen);
-    children &= casters_reaching(&seen, walk->bounds);
-
-    // Each child's rank is the number of those before it, which takes no branch to count.
-    uint8_t order[LANES];
-    unsigned count = 0;
-    FOR_EACH_BIT (i, children) {
-        unsigned before = 0, earlier = (1U << i) - 1;
-        FOR_EACH_PART (lane) {
-            wide z = wide_load(seen.z + lane), own = wide_splat(seen.z[i]);
-            before |= mask_bits(wide_less(z, own)) << lane;
-            before |= mask_bits(wide_at_most(z, own)) << lane & earlier;
-        }
-        order[__builtin_popcount(before & children)] = (uint8_t)i;
-        count++;
-    }
-    for (unsigned rank = 0; rank < count && walk->live_groups; rank++) {
-        unsigned i = order[rank], is_leaf = node->leaves >> i & 1;
-        light_box child = light_boxes_get(&seen, i);
-        COUNT(batch_children, 1);
-        if (is_leaf && copy) {
-            walk->visit(walk, copy, node->child[i], child);
-        } else if (reaches_live_target(walk, child)) {
-            walk_node(walk, is_leaf ? &scene->instances[node->child[i]] : copy,
-                      is_leaf ? 0 : node->child[i]);
-        }
-    }
-}
-
-static void walk_scene(target_walk *walk) {
-    const scaphe_scene *scene = walk->scene;
-    if (walk->live_groups && scene->instance_count) {
-        walk->bounds = box_around_receivers(walk->root, walk->live_groups);
-        walk_node(walk, scene->instance_count == 1 ? scene->instances : NULL, 0);
+        precise sum = doubles_at(sums + lane) + part * doubles_at(weights + lane);
+        memcpy(sums + lane, &sum, sizeof sum);
     }
 }
 

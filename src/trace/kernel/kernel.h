@@ -1,5 +1,6 @@
 // Compiled once for each instruction set. The passes are headers so that all of each is inlined
 // and none of its names is seen twice.
+#include "trace/kernel/batch_block.h"
 #include "trace/kernel/batch_sky.h"
 #include "trace/kernel/deal_receivers.h"
 #include "trace/kernel/deal_triangles.h"
@@ -14,4 +15,4 @@ static size_t worker_size(const trace_job *job) {
     return max_size(max_size(receivers.used, triangles.used), slabs.used);
 }
 
-const trace_kernel KERNEL_NAME = {worker_size, deal_receivers, deal_triangles, trace_slab, trace_skies};
+const trace_kernel KERNEL_NAME = {worker_size, deal_receivers, deal_triangles, trace_slab, block_size, trace_block, trace_skies};
