@@ -3,6 +3,7 @@
 #include "core/numbers.h"
 #include "core/points.h"
 #include "trace/batch/sky.h"
+#include "trace/batch/ways.h"
 #include "trace/trace.h"
 #include "trace/tracer.h"
 
@@ -48,8 +49,8 @@ static scaphe_status report_progress(const batch_run *run, double more_lights) {
                : SCAPHE_OK;
 }
 
-static scaphe_status reserve_scratch(const batch_run *run, size_t size) {
-    return buffer_reserve(&run->tracer->allocator, &run->tracer->batch_scratch, size, 1)
+static scaphe_status reserve_scratch(const batch_run *run, buffer *scratch, size_t size) {
+    return buffer_reserve(&run->tracer->allocator, scratch, size, 1)
                ? SCAPHE_OK
                : failure(run->error, SCAPHE_OUT_OF_MEMORY, "out of memory for %zu MB of scratch",
                          divide_up(size, 1000000));
@@ -84,7 +85,7 @@ static void add_light(void *user, size_t first, size_t end) {
 static scaphe_status trace_one_light(batch_run *run, size_t light) {
     const batch_job *job = &run->job;
     size_t count = job->receivers->positions.count;
-    scaphe_status status = reserve_scratch(run, count);
+    scaphe_status status = reserve_scratch(run, &run->tracer->batch_scratch, count);
     uint8_t *shadows = run->tracer->batch_scratch.data;
     if (!status) {
         status = trace_checked(run->tracer, job->scene, &job->batch->lights[light], job->receivers,
@@ -122,7 +123,7 @@ static scaphe_status trace_sky_by_sky(batch_run *run, size_t sun_count) {
     batch_job *job = &run->job;
     carver measure = {0};
     carve_sky(sun_count, &measure);
-    scaphe_status status = reserve_scratch(run, measure.used);
+    scaphe_status status = reserve_scratch(run, &run->tracer->batch_scratch, measure.used);
     if (status) {
         return status;
     }
@@ -162,7 +163,7 @@ static scaphe_status trace_block_by_block(batch_run *run) {
     size_t most_sorted = divide_up(count, divide_up(count, MOST_SORTED));
     carver measure = {0};
     carve_blocks(run, most_sorted, &measure);
-    scaphe_status status = reserve_scratch(run, measure.used);
+    scaphe_status status = reserve_scratch(run, &run->tracer->batch_scratch, measure.used);
     if (status) {
         return status;
     }
@@ -181,54 +182,50 @@ static scaphe_status trace_block_by_block(batch_run *run) {
     return status;
 }
 
-// Choosing ----------------------------------------------------------------------------------------
+// Rounds ------------------------------------------------------------------------------------------
 
-typedef enum batch_way { BY_LIGHTS, BY_SKIES, BY_BLOCKS } batch_way;
-
-static batch_way fastest_way(const batch_job *job, size_t sun_count) {
-    if (TUNE("WAY", 3) < 3) {
-        return (batch_way)TUNE("WAY", 3);
-    }
-    if (job->scene->moving.size.triangles || job->light_count < 16) {
-        return BY_LIGHTS;
-    }
-    size_t receivers = job->receivers->positions.count;
-    return sun_count >= 8 && receivers < job->scene->prepared_triangle_count ? BY_SKIES : BY_BLOCKS;
-}
-
+// The mesh lasts until the next single trace, whose scratch it borrows.
 static scaphe_status prepare_moving(batch_run *run) {
     const local_soup *soup = &run->job.scene->moving;
     if (!soup->size.triangles || run->job.moving.mesh) {
         return SCAPHE_OK;
     }
-    run->job.moving.mesh = &run->moving;
-    return prepared_mesh_build(&run->tracer->allocator, run->tracer->pool, soup, &run->moving,
-                               run->error);
+    scaphe_tracer *tracer = run->tracer;
+    carver measure = {0};
+    prepared_mesh_carve(tracer->pool, soup, &measure, &run->moving);
+    scaphe_status status = reserve_scratch(run, &tracer->scratch, measure.used);
+    if (!status) {
+        prepared_mesh_carve(tracer->pool, soup, &(carver){tracer->scratch.data}, &run->moving);
+        run->job.moving.mesh = &run->moving;
+    }
+    return status;
 }
 
-static scaphe_status trace_round_of_lights(batch_run *run) {
-    const batch_job *job = &run->job;
+static scaphe_status trace_round_of_lights(batch_run *run, batch_way way) {
+    batch_job *job = &run->job;
     const scaphe_light *lights = job->batch->lights + job->first_light;
     size_t sun_count = 0;
     for (size_t i = 0; i < job->light_count; i++) {
         sun_count += lights[i].kind == SCAPHE_SUN;
     }
-    batch_way way = fastest_way(job, sun_count);
+    way = way == BY_FASTEST ? fastest_way(job) : way;
+    way = way == BY_SKIES && !sun_count ? BY_LIGHTS : way;
     scaphe_status status = way == BY_LIGHTS ? SCAPHE_OK : prepare_moving(run);
     if (!status && way != BY_LIGHTS) {
         status = way == BY_SKIES ? trace_sky_by_sky(run, sun_count) : trace_block_by_block(run);
     }
     for (size_t i = 0; !status && way != BY_BLOCKS && i < job->light_count; i++) {
         if (way == BY_LIGHTS || lights[i].kind != SCAPHE_SUN) {
+            job->moving.mesh = NULL;
             status = trace_one_light(run, job->first_light + i);
         }
     }
     return status;
 }
 
-scaphe_status scaphe_trace_batch(scaphe_tracer *tracer, const scaphe_scene *scene,
-                                 const scaphe_batch *batch, const scaphe_receivers *receivers,
-                                 scaphe_error *error) {
+scaphe_status trace_batch_by(batch_way way, scaphe_tracer *tracer, const scaphe_scene *scene,
+                             const scaphe_batch *batch, const scaphe_receivers *receivers,
+                             scaphe_error *error) {
     scaphe_receivers checked;
     scaphe_status status = receivers_check(tracer, scene, receivers, &checked, error);
     status = status ? status : check_batch(batch, &checked, error);
@@ -246,8 +243,14 @@ scaphe_status scaphe_trace_batch(scaphe_tracer *tracer, const scaphe_scene *scen
     for (size_t first = 0; !status && count && first < batch->light_count; first += ROUND_LIGHTS) {
         run.job.first_light = first;
         run.job.light_count = min_size(ROUND_LIGHTS, batch->light_count - first);
-        status = trace_round_of_lights(&run);
+        status = trace_round_of_lights(&run, way);
     }
-    prepared_mesh_release(&tracer->allocator, &run.moving);
+
     return status;
+}
+
+scaphe_status scaphe_trace_batch(scaphe_tracer *tracer, const scaphe_scene *scene,
+                                 const scaphe_batch *batch, const scaphe_receivers *receivers,
+                                 scaphe_error *error) {
+    return trace_batch_by(BY_FASTEST, tracer, scene, batch, receivers, error);
 }

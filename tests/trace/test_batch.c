@@ -1,4 +1,5 @@
 // Many lights in one call give what they give one at a time.
+#include "trace/batch/ways.h"
 #include "trace/fixture.h"
 
 #include <pthread.h>
@@ -7,7 +8,7 @@ static double incidence(const scaphe_light *light, const scaphe_receivers *recei
                         size_t index) {
     vec3d normal = read_point(&receivers->normals, index, 3);
     vec3d towards = towards_light(light, read_point(&receivers->positions, index, 3));
-    return vec3d_dot(vec3d_unit(normal), vec3d_unit(towards));
+    return largest_magnitude(normal) ? vec3d_dot(vec3d_unit(normal), vec3d_unit(towards)) : 1;
 }
 
 // Fills the batch's outputs by single traces.
@@ -29,31 +30,44 @@ static void trace_singly(scaphe_tracer *tracer, const scaphe_scene *scene,
     free(shadows);
 }
 
-static void check_batch(const tracer_set *tracers, const scaphe_scene *scene, scaphe_batch batch,
-                        const scaphe_receivers *receivers) {
+static void check_way(const tracer_set *tracers, batch_way way, const scaphe_scene *scene,
+                      const scaphe_batch *expected, const scaphe_receivers *receivers) {
+    scaphe_batch batch = *expected;
     size_t count = receivers->positions.count, bytes = count * ((batch.light_count + 7) / 8);
-    scaphe_batch expected = batch;
-    expected.sums = must_allocate(count, sizeof(double));
-    expected.lit_bits = must_allocate(bytes, 1);
-    trace_singly(tracers->items[0], scene, &expected, receivers);
     double *sums = must_allocate(count, sizeof *sums);
+    double *first_sums = must_allocate(count, sizeof *sums);
     uint8_t *lit_bits = must_allocate(bytes, 1);
+    double tolerance = 1e-12 * (double)batch.light_count;
     for (size_t t = 0; t < tracers->count; t++) {
         batch.sums = t % 3 == 1 ? NULL : memset(sums, 0xff, count * sizeof *sums);
         batch.lit_bits = t % 3 == 2 ? NULL : memset(lit_bits, 0xff, bytes);
-        assert_ok(scaphe_trace_batch(tracers->items[t], scene, &batch, receivers, &error));
-        assert_memory_equal(lit_bits, expected.lit_bits, bytes);
-        for (size_t i = 0; i < count; i++) {
-            // The first tracer's sums are the measure for the others', to the bit.
-            double tolerance = t ? 0 : (batch.cosine ? 1e-5 : 1e-12) * (double)batch.light_count;
-            assert_near(sums[i], expected.sums[i], tolerance);
-            expected.sums[i] = sums[i];
+        assert_ok(trace_batch_by(way, tracers->items[t], scene, &batch, receivers, &error));
+        assert_memory_equal(lit_bits, expected->lit_bits, bytes);
+        for (size_t i = 0; t == 0 && i < count; i++) {
+            assert_near(sums[i], expected->sums[i], tolerance);
+            first_sums[i] = sums[i];
         }
+        assert_memory_equal(sums, first_sums, count * sizeof *sums);
     }
     free(sums);
+    free(first_sums);
     free(lit_bits);
-    free(expected.sums);
-    free(expected.lit_bits);
+}
+
+// The way that traces light by light has little of its own, so one tracer is enough for it.
+static void check_batch(const tracer_set *tracers, const scaphe_scene *scene, scaphe_batch batch,
+                        const scaphe_receivers *receivers) {
+    size_t count = receivers->positions.count;
+    batch.sums = must_allocate(count, sizeof(double));
+    batch.lit_bits = must_allocate(count * ((batch.light_count + 7) / 8), 1);
+    const tracer_set last = {{tracers->items[tracers->count - 1]}, 1};
+    trace_singly(last.items[0], scene, &batch, receivers);
+    check_way(tracers, BY_SKIES, scene, &batch, receivers);
+    check_way(tracers, BY_BLOCKS, scene, &batch, receivers);
+    check_way(&last, BY_LIGHTS, scene, &batch, receivers);
+    check_way(&last, BY_FASTEST, scene, &batch, receivers);
+    free(batch.sums);
+    free(batch.lit_bits);
 }
 
 static void hard_lights_agree_with_single_traces(void **state) {
@@ -83,6 +97,65 @@ static void hard_lights_agree_with_single_traces(void **state) {
         scaphe_scene_destroy(scene);
         trial_scene_free(&trial);
     }
+}
+
+// From `eye` through a corner or an edge, or a float or two beside it. On a lattice, exactly so.
+static scaphe_light sun_through_outline(random_state *random, const oracle_triangle *target,
+                                        vec3d eye) {
+    size_t first = random_below(random, 3);
+    vec3d start = target->corners[first], end = target->corners[(first + 1) % 3];
+    vec3d point = vec3d_along(start, vec3d_sub(end, start), (double)random_below(random, 8) / 8);
+    vec3d direction = vec3d_sub(point, eye);
+    double nudge = one_in(random, 2) ? 0 : 0x1p-22 * largest_magnitude(direction);
+    direction = vec3d_add(direction, random_in_cube(random, nudge));
+    return sun_towards(largest_magnitude(direction) > 0 ? direction : random_direction(random));
+}
+
+// On the horizon of `normal`, as nearly as floats allow.
+static scaphe_light sun_on_horizon(random_state *random, vec3d normal) {
+    vec3d direction =
+        largest_magnitude(normal) > 0
+            ? vec3d_cross(vec3d_scale(normal, ldexp(1, -ilogb(largest_magnitude(normal)))),
+                          random_direction(random))
+            : normal;
+    return sun_towards(largest_magnitude(direction) > 0 ? direction : random_direction(random));
+}
+
+// Each receiver has suns aimed at it. With many on a few triangles, they are tested 16 at a time.
+static void suns_through_edges_and_corners_agree(void **state) {
+    enum { MOST_SUNS = 800 };
+    const tracer_set *tracers = *state;
+    scaphe_light *suns = must_allocate(MOST_SUNS, sizeof *suns);
+    for (uint64_t seed = first_seed(); seed < first_seed() + with_effort(60); seed++) {
+        note_trial(seed);
+        random_state random = {seed};
+        trial_plan plan = random_plan(&random, seed % 5 ? 20 : 400);
+        plan.shape = seed % 2 ? SHAPE_LATTICE : plan.shape;
+        trial_scene trial = trial_scene_create(&random, plan);
+        scaphe_scene *scene = NULL;
+        assert_ok(
+            scaphe_scene_create(tracers->items[0], trial.meshes, trial.mesh_count, &scene, &error));
+        oracle judge = oracle_create(trial.meshes, trial.mesh_count, scene);
+        scaphe_light any = sun_towards(random_direction(&random));
+        size_t count = 1 + random_below(&random, 8), sun_count = seed % 3 ? 100 : MOST_SUNS;
+        scaphe_receivers receivers =
+            trial_receivers_create(&random, &trial.plan, &judge, &any, count);
+        for (size_t i = 0; i < sun_count; i++) {
+            size_t receiver = i % count;
+            vec3d eye = vec3d_sub(read_point(&receivers.positions, receiver, 3), judge.origin);
+            const oracle_triangle *target =
+                &judge.triangles[random_below(&random, judge.triangle_count)];
+            suns[i] = receivers.normals.data && one_in(&random, 8)
+                          ? sun_on_horizon(&random, read_point(&receivers.normals, receiver, 3))
+                          : sun_through_outline(&random, target, rounded_to_floats(eye));
+        }
+        check_batch(tracers, scene, (scaphe_batch){suns, sun_count}, &receivers);
+        trial_receivers_free(&receivers);
+        oracle_free(&judge);
+        scaphe_scene_destroy(scene);
+        trial_scene_free(&trial);
+    }
+    free(suns);
 }
 
 // Neighbours along a day's arc, with a lamp now and then if asked.
@@ -118,6 +191,38 @@ static void weights_and_cosines_are_summed(void **state) {
     }
 }
 
+// More suns on one face of the sky than one tree holds, and more than one round.
+static void thousands_of_suns_cross_holes(void **state) {
+    enum { SUN_COUNT = 8192 + 77, COUNT = 5 };
+    const tracer_set *tracers = *state;
+    static const vec3d corners[6] = {{-3, -3, 2}, {3, -3, 2}, {0, 3, 3},
+                                     {-9, 0, 1},  {0, 0, 1},  {0, 9, 1}};
+    static const float uvs[6][2] = {{0, 0}, {5, 0}, {0, 5}};
+    static const uint8_t alpha[4] = {255, 0, 0, 255};
+    static const vec3d positions[COUNT] = {
+        {0, 0, 0}, {1, -1, 0}, {-1, 1, 1}, {0, 0, 2.5}, {2, 2, -1}};
+    static const vec3d normals[COUNT] = {{0, 0, 1}, {0, 0, 0}, {1, 0, 0}, {1, 2, 3}, {0, -1, 1}};
+    scaphe_mesh meshes[2] = {{{corners, 3, .type = SCAPHE_FLOAT64},
+                              .triangle_count = 1,
+                              .cutout = {alpha, 2, 2, .uvs = {uvs, 3}}},
+                             {{corners + 3, 3, .type = SCAPHE_FLOAT64}, .triangle_count = 1}};
+    scaphe_receivers receivers = {{positions, COUNT, .type = SCAPHE_FLOAT64},
+                                  {normals, COUNT, .type = SCAPHE_FLOAT64}};
+    random_state random = {first_seed()};
+    scaphe_light *suns = must_allocate(SUN_COUNT, sizeof *suns);
+    for (size_t i = 0; i < SUN_COUNT; i++) {
+        suns[i] = sun_towards(vec3d_add(random_in_cube(&random, 1), (vec3d){0, 0, 1.3}));
+    }
+    for (int moving = 0; moving < 2; moving++) {
+        meshes[0].moving = moving;
+        scaphe_scene *scene = NULL;
+        assert_ok(scaphe_scene_create(tracers->items[0], meshes, 2, &scene, &error));
+        check_batch(tracers, scene, (scaphe_batch){suns, SUN_COUNT, .cosine = moving}, &receivers);
+        scaphe_scene_destroy(scene);
+    }
+    free(suns);
+}
+
 typedef struct progress_log {
     pthread_t caller;
     double last;
@@ -131,34 +236,42 @@ static bool log_progress(void *user, double done) {
     return ++log->calls != log->cancelling_call;
 }
 
-static void progress_rises_and_can_cancel(void **state) {
-    scaphe_tracer *tracer = ((tracer_set *)*state)->items[1];
-    fixture *given = fixture_create(20, 3000);
-    scaphe_scene *scene = fixture_scene(given, tracer);
+static void check_progress(scaphe_tracer *tracer, batch_way way, const scaphe_scene *scene,
+                           const scaphe_receivers *receivers) {
+    size_t count = receivers->positions.count;
     scaphe_light *lights = arc_of_suns(100, NULL);
-    double *sums = must_allocate(2 * given->count, sizeof *sums);
+    double *sums = must_allocate(2 * count, sizeof *sums);
     progress_log log = {pthread_self()};
     scaphe_batch batch = {lights, 100, .sums = sums, .progress = {log_progress, &log}};
-    assert_ok(scaphe_trace_batch(tracer, scene, &batch, &given->receivers, &error));
-    assert_true(log.calls > 0);
+    assert_ok(trace_batch_by(way, tracer, scene, &batch, receivers, &error));
+    assert_near(log.last, 1, 0);
     assert_int_equal(log.faults, 0);
 
-    batch.sums = sums + given->count;
+    batch.sums = sums + count;
     log = (progress_log){pthread_self(), .cancelling_call = 1};
-    assert_fails(scaphe_trace_batch(tracer, scene, &batch, &given->receivers, &error),
-                 SCAPHE_CANCELLED, "cancel");
+    assert_fails(trace_batch_by(way, tracer, scene, &batch, receivers, &error), SCAPHE_CANCELLED,
+                 "cancel");
     assert_int_equal(log.calls, 1);
     batch.progress = (scaphe_progress){0};
-    assert_ok(scaphe_trace_batch(tracer, scene, &batch, &given->receivers, &error));
-    assert_memory_equal(batch.sums, sums, given->count * sizeof *sums);
+    assert_ok(trace_batch_by(way, tracer, scene, &batch, receivers, &error));
+    assert_memory_equal(batch.sums, sums, count * sizeof *sums);
 
     batch.light_count = 0;
-    assert_ok(scaphe_trace_batch(tracer, scene, &batch, &given->receivers, &error));
-    for (size_t i = 0; i < given->count; i++) {
+    assert_ok(trace_batch_by(way, tracer, scene, &batch, receivers, &error));
+    for (size_t i = 0; i < count; i++) {
         assert_near(batch.sums[i], 0, 0);
     }
     free(sums);
     free(lights);
+}
+
+static void progress_rises_and_can_cancel(void **state) {
+    scaphe_tracer *tracer = ((tracer_set *)*state)->items[1];
+    fixture *given = fixture_create(20, 3000);
+    scaphe_scene *scene = fixture_scene(given, tracer);
+    for (batch_way way = 0; way <= BY_FASTEST; way++) {
+        check_progress(tracer, way, scene, &given->receivers);
+    }
     scaphe_scene_destroy(scene);
     fixture_free(given);
 }
@@ -166,6 +279,8 @@ static void progress_rises_and_can_cancel(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hard_lights_agree_with_single_traces),
+        cmocka_unit_test(suns_through_edges_and_corners_agree),
+        cmocka_unit_test(thousands_of_suns_cross_holes),
         cmocka_unit_test(weights_and_cosines_are_summed),
         cmocka_unit_test(progress_rises_and_can_cancel),
     };

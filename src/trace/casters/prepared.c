@@ -50,6 +50,16 @@ static void fill_clusters(void *user, size_t first_triangle, size_t end_triangle
     }
 }
 
+// Returns the number of nodes.
+static size_t fill_mesh(job_pool *pool, preparation *work) {
+    size_t count = work->mesh->triangle_count;
+    job_pool_run_ranges(pool, count, make_items, work);
+    size_t node_count = hierarchy_build(pool, work->items, count, LANES, work->nodes);
+    job_pool_run_ranges(pool, count, fill_clusters, work);
+    work->mesh->bounds = hierarchy_fit(work->nodes, node_count, work->cluster_boxes);
+    return node_count;
+}
+
 static bool prepare(const scaphe_allocator *allocator, job_pool *pool, preparation *work) {
     prepared_mesh *mesh = work->mesh;
     size_t cluster_count = divide_up(mesh->triangle_count, LANES);
@@ -64,11 +74,7 @@ static bool prepare(const scaphe_allocator *allocator, job_pool *pool, preparati
         (work->soup->cutouts.data && !mesh->cutouts)) {
         return false;
     }
-    job_pool_run_ranges(pool, mesh->triangle_count, make_items, work);
-    size_t node_count =
-        hierarchy_build(pool, work->items, mesh->triangle_count, LANES, work->nodes);
-    job_pool_run_ranges(pool, mesh->triangle_count, fill_clusters, work);
-    mesh->bounds = hierarchy_fit(work->nodes, node_count, work->cluster_boxes);
+    size_t node_count = fill_mesh(pool, work);
     mesh->nodes = memory_allocate(allocator, node_count, sizeof(box_node));
     if (mesh->nodes) {
         memcpy(mesh->nodes, work->nodes, node_count * sizeof(box_node));
@@ -88,6 +94,22 @@ scaphe_status prepared_mesh_build(const scaphe_allocator *allocator, job_pool *p
     return done ? SCAPHE_OK
                 : failure(error, SCAPHE_OUT_OF_MEMORY, "out of memory to prepare %zu triangles",
                           mesh->triangle_count);
+}
+
+void prepared_mesh_carve(job_pool *pool, const local_soup *soup, carver *from,
+                         prepared_mesh *mesh) {
+    *mesh = (prepared_mesh){.triangle_count = soup->size.triangles};
+    size_t cluster_count = divide_up(mesh->triangle_count, LANES);
+    preparation work = {soup, mesh, carve(from, mesh->triangle_count, sizeof(sort_item))};
+    work.cluster_boxes = carve(from, cluster_count, sizeof(box));
+    mesh->nodes = work.nodes = carve(from, cluster_count, sizeof(box_node));
+    mesh->clusters = carve(from, cluster_count, sizeof(cluster));
+    if (soup->cutouts.data) {
+        mesh->cutouts = carve(from, cluster_count, sizeof *mesh->cutouts);
+    }
+    if (from->base) {
+        fill_mesh(pool, &work);
+    }
 }
 
 void prepared_mesh_release(const scaphe_allocator *allocator, prepared_mesh *mesh) {

@@ -22,4 +22,7 @@ scaphe_status prepared_mesh_build(const scaphe_allocator *allocator, job_pool *p
                                   const local_soup *soup, prepared_mesh *mesh, scaphe_error *error);
 void prepared_mesh_release(const scaphe_allocator *allocator, prepared_mesh *mesh);
 
+// The same in scratch memory, for a soup that is not empty. With no base, it only measures.
+void prepared_mesh_carve(job_pool *pool, const local_soup *soup, carver *from, prepared_mesh *mesh);
+
 #endif

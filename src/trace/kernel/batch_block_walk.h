@@ -39,11 +39,10 @@ INLINE unsigned shade_packets(block_walk *walk, const frusta *shadows, unsigned 
 static void shade_block(block_walk *walk, branch at, unsigned groups) {
     frusta shadows;
     unsigned ahead = see_cluster(walk->face, at, &shadows), wanted = 0;
-    uint16_t reaching[LANES];
+
     FOR_EACH_BIT (group, groups) {
         light_box receivers = light_boxes_get(&walk->root, group);
-        wanted |= reaching[group] =
-            (uint16_t)(casters_reaching(&shadows.of.seen, receivers) & ahead);
+        wanted |= casters_reaching(&shadows.of.seen, receivers) & ahead;
     }
     if (!wanted) {
         return;
@@ -53,7 +52,13 @@ static void shade_block(block_walk *walk, branch at, unsigned groups) {
     FOR_EACH_BIT (group, groups) {
         uint32_t pairs[LANES * LANES], *end = pairs;
         unsigned live = walk->live.packets[group];
-        FOR_EACH_BIT (triangle_lane, reaching[group] & wanted) {
+        unsigned lanes = 0;
+        FOR_EACH_PART (lane) {
+            lanes |= mask_bits(frustum_reaches(
+                         &shadows, -1, wide_box_splat(light_boxes_get(&walk->root, group)), lane))
+                     << lane;
+        }
+        FOR_EACH_BIT (triangle_lane, lanes & wanted) {
             unsigned packets = 0;
             COUNT(block_groups, 1);
             FOR_EACH_PART (lane) {
@@ -72,15 +77,15 @@ static void shade_block(block_walk *walk, branch at, unsigned groups) {
     }
 }
 
-// Nearest to the receivers first, as those most likely block them.
+// Nearest to the light first, so that what lies behind a wall finds its receivers dark.
 static void walk_block(block_walk *walk, branch at) {
     const box_node *node = node_at(walk->scene, at);
     light_boxes seen;
     unsigned children = see_children(walk->face, at, node, walk->bounds, &seen);
     uint8_t order[LANES];
     unsigned count = order_children(&seen, children, order);
-    for (unsigned rank = count; rank-- > 0 && walk->live.groups;) {
-        unsigned lane = order[TUNE("FAR", 0) ? count - 1 - rank : rank];
+    for (unsigned rank = 0; rank < count && walk->live.groups; rank++) {
+        unsigned lane = order[rank];
         light_box caster = light_boxes_get(&seen, lane);
         unsigned groups = 0;
         FOR_EACH_BIT (i, receivers_reached(caster, &walk->root) & walk->live.groups) {
