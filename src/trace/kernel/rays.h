@@ -9,7 +9,7 @@ typedef struct ray {
     const slab_tree *slab;
     const receiver_rows *rows;
     unsigned lane;
-    light_box seen;
+    float position[3], slope[2];
     float from_low[3], from_high[3]; // the receiver, nudged so as to widen a box
     float time_per_unit[3];
     float end_time;
@@ -19,12 +19,12 @@ typedef struct ray {
 // lasts, and outweighs a slope too small to invert.
 static ray ray_of(const slab_tree *slab, const receiver_rows *rows, unsigned lane) {
     const light_face *face = slab->face;
-    float u = rows->u[lane], v = rows->v[lane], z = rows->position[2][lane];
-    ray made = {slab, rows, lane, widened(face, (light_box){u, v, u, v, z}, fabsf(z))};
-    float slope[3] = {face->is_sun ? (float)face->shear[0] : u,
-                      face->is_sun ? (float)face->shear[1] : v, 1};
+    float z = rows->position[2][lane];
+    float slope[3] = {face->is_sun ? (float)face->shear[0] : rows->u[lane],
+                      face->is_sun ? (float)face->shear[1] : rows->v[lane], 1};
+    ray made = {slab, rows, lane, .slope = {slope[0], slope[1]}};
     for (int axis = 0; axis < 3; axis++) {
-        float position = rows->position[axis][lane];
+        float position = made.position[axis] = rows->position[axis][lane];
         float nudge = axis < 2 ? fabsf(position) * 4 * EPSILON + 0x1p-60F : 0;
         made.from_low[axis] = position + nudge;
         made.from_high[axis] = position - nudge;
@@ -53,11 +53,10 @@ INLINE unsigned children_met(const ray *path, const box_node *node,
 }
 
 // A prepared cluster in the scene's coordinates, which are put in `placed` if need be.
-INLINE const cluster *cluster_of(const instance *copy, uint32_t index, cluster *placed,
-                                 frusta *shadows, unsigned *lanes) {
+INLINE const cluster *placed_cluster(const instance *copy, uint32_t index, cluster *placed,
+                                     unsigned *lanes) {
     const prepared_mesh *mesh = copy->mesh;
     *lanes = (1U << min_size(LANES, mesh->triangle_count - (size_t)index * LANES)) - 1;
-    shadows->cutouts = mesh->cutouts ? mesh->cutouts[index] : NULL;
     if (!copy->is_placed) {
         return &mesh->clusters[index];
     }
@@ -65,23 +64,82 @@ INLINE const cluster *cluster_of(const instance *copy, uint32_t index, cluster *
     return placed;
 }
 
-static bool cluster_blocks_ray(const ray *path, const instance *copy, uint32_t index) {
-    const slab_tree *slab = path->slab;
-    cluster placed;
-    frusta shadows;
-    unsigned lanes;
-    const cluster *in_scene = cluster_of(copy, index, &placed, &shadows, &lanes);
-    lanes &= project_triangles(slab->face, in_scene, &shadows.of);
-    lanes &= casters_reaching(&shadows.of.seen, path->seen);
-    if (!lanes) {
-        return false;
+// The same for setting up frusta, which get its cut-outs.
+INLINE const cluster *cluster_of(const instance *copy, uint32_t index, cluster *placed,
+                                 frusta *shadows, unsigned *lanes) {
+    shadows->cutouts = copy->mesh->cutouts ? copy->mesh->cutouts[index] : NULL;
+    return placed_cluster(copy, index, placed, lanes);
+}
+
+// Which triangles the ray's line may meet, and surely meets, with a corner towards the light. One
+// ray does not repay setting up frusta, so it looks at the corners along itself. Of those that it
+// surely meets, `facing_on` gets the ones whose normal points on, away from the light.
+//
+// Take a corner at most M from the receiver on each axis. Its x across the ray errs, in units of
+// epsilon M, by 1 for each of two differences, 3 for the slope, 1 for the product and 2 for the
+// sum; call that, rounded up to 9, the blur. With r the largest x or y, an edge's two products then
+// err by 4 blur (r + blur) in all. Their own roundings add 4 epsilon r r, and r <= 2 M makes that
+// less than blur r.
+INLINE verdict triangles_met(const ray *path, const cluster *in_scene, unsigned *facing_on) {
+    *facing_on = 0;
+    const light_face *face = path->slab->face;
+    verdict result = {0, 0};
+    FOR_EACH_PART (lane) {
+        wide x[3], y[3], distance = {0}, across = {0}, nearest = {0};
+        _Pragma("GCC unroll 3") for (int i = 0; i < 3; i++) {
+            const float(*corner)[LANES] = in_scene->corner[i];
+            wide dx = wide_load(corner[face->axis[0]] + lane) - path->position[0];
+            wide dy = wide_load(corner[face->axis[1]] + lane) - path->position[1];
+            wide dz = wide_load(corner[face->axis[2]] + lane) * face->z_sign - path->position[2];
+            x[i] = wide_fma(dz, wide_splat(-path->slope[0]), dx);
+            y[i] = wide_fma(dz, wide_splat(-path->slope[1]), dy);
+            distance =
+                wide_max(distance, wide_max(wide_max(wide_abs(dx), wide_abs(dy)), wide_abs(dz)));
+            across = wide_max(across, wide_max(wide_abs(x[i]), wide_abs(y[i])));
+            nearest = wide_min(nearest, dz);
+        }
+        wide blur = wide_fma(distance, wide_splat(9 * EPSILON), wide_splat(UNDERFLOW_ERROR));
+        wide error = wide_fma(5 * blur, across + blur, wide_splat(UNDERFLOW_ERROR));
+        wide least = {0}, most = {0};
+        _Pragma("GCC unroll 3") for (int i = 0; i < 3; i++) {
+            wide side = wide_fma(x[i], y[(i + 1) % 3], -(y[i] * x[(i + 1) % 3]));
+            least = i ? wide_min(least, side) : side;
+            most = i ? wide_max(most, side) : side;
+        }
+        wide inside = wide_max(least, -most);
+        result.maybe |= mask_bits(wide_at_most(-error, inside) & wide_less(nearest, wide_splat(0)))
+                        << lane;
+        result.surely |= mask_bits(wide_less(error, inside)) << lane;
+        *facing_on |= mask_bits(wide_less(error, least)) << lane;
     }
-    lanes = set_frusta(slab->face, slab->reach, &shadows, lanes);
-    verdict floats = test_frustum(&shadows, -1, path->rows, (int)path->lane);
-    FOR_EACH_BIT (i, floats.maybe & lanes) {
-        verdict on_one = {1U << path->lane, (floats.surely >> i & 1) << path->lane};
-        if ((on_one.surely && !cutout_of(&shadows, i)) ||
-            settle(slab->job->scene, slab->face, &shadows, i, path->rows, on_one)) {
+    return result;
+}
+
+static bool cluster_blocks_ray(const ray *path, const instance *copy, uint32_t index) {
+    const light_face *face = path->slab->face;
+    cluster placed;
+    unsigned lanes;
+    const cluster *in_scene = placed_cluster(copy, index, &placed, &lanes);
+    unsigned facing_on;
+    verdict floats = triangles_met(path, in_scene, &facing_on);
+    FOR_EACH_BIT (lane, floats.maybe & lanes) {
+        triangle caster;
+        for (int i = 0; i < 3; i++) {
+            const float(*corner)[LANES] = in_scene->corner[i];
+            to_face(face, (float[]){corner[0][lane], corner[1][lane], corner[2][lane]},
+                    caster.corner[i]);
+        }
+        bool is_met = floats.surely >> lane & 1;
+        int side = !is_met ? triangle_orientation(face, &caster) : facing_on >> lane & 1 ? 1 : -1;
+        if (is_met ? !is_clear_of(face, &caster, side, path->position) ||
+                         (!face->is_sun && triangle_orientation(face, &caster) != side)
+                   : !side || !triangle_blocks(face, &caster, side, path->position)) {
+            continue;
+        }
+        uint32_t cutout = copy->mesh->cutouts ? copy->mesh->cutouts[index][lane] : 0;
+        if (!cutout ||
+            solid_lanes(face, &caster, &path->slab->job->scene->cutouts.triangles[cutout],
+                        path->rows, 1U << path->lane)) {
             return true;
         }
     }
@@ -106,6 +164,8 @@ static bool node_blocks_ray(const ray *path, const instance *copy, uint32_t inde
 }
 
 static void trace_rays(slab_tree *slab) {
+    const scaphe_scene *scene = slab->job->scene;
+    const instance *only = scene->instance_count == 1 ? scene->instances : NULL;
     if (!slab->is_sorted) {
         sort_slab(slab);
     }
@@ -117,7 +177,7 @@ static void trace_rays(slab_tree *slab) {
         FOR_EACH_BIT (lane, *live) {
             COUNT(rays, 1);
             ray path = ray_of(slab, &slab->rows[i], lane);
-            *live &= ~((unsigned)node_blocks_ray(&path, NULL, 0) << lane);
+            *live &= ~((unsigned)node_blocks_ray(&path, only, 0) << lane);
         }
     }
     fit_slab(slab);
