@@ -4,17 +4,58 @@
 
 #include <math.h>
 
-// Swaps at every step, because a branch here would be mispredicted half of the time.
-static size_t move_lesser_first(sort_item *items, size_t count, int key, float pivot) {
-    size_t lesser = 0;
+enum { BLOCK = 128 };
+
+static void swap_items(sort_item *a, sort_item *b) {
+    sort_item kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+// Items that are on the wrong side are listed first and swapped after, because a branch on each
+// would be mispredicted half of the time. This is for up to two blocks.
+static size_t move_few_lesser_first(sort_item *items, size_t count, int key, float pivot) {
+    uint8_t lesser[2 * BLOCK] = {0}, others[2 * BLOCK] = {0};
+    size_t lesser_count = 0;
     for (size_t i = 0; i < count; i++) {
-        size_t is_lesser = items[i].key[key] < pivot;
-        sort_item item = items[i];
-        items[i] = items[lesser];
-        items[lesser] = item;
-        lesser += is_lesser;
+        lesser[lesser_count] = others[i - lesser_count] = (uint8_t)i;
+        lesser_count += items[i].key[key] < pivot;
     }
-    return lesser;
+    for (size_t i = 0; i < count - lesser_count && others[i] < lesser_count; i++) {
+        swap_items(&items[others[i]], &items[lesser[lesser_count - 1 - i]]);
+    }
+    return lesser_count;
+}
+
+// The same with a block at each end, until they are about to meet.
+static size_t move_lesser_first(sort_item *items, size_t count, int key, float pivot) {
+    uint8_t in_front[BLOCK], in_back[BLOCK];
+    size_t front_done = 0, front_count = 0, back_done = 0, back_count = 0;
+    sort_item *front = items, *back = items + count;
+    while (back - front > (ptrdiff_t)2 * BLOCK) {
+        if (front_done == front_count) {
+            front_done = front_count = 0;
+            for (size_t i = 0; i < BLOCK; i++) {
+                in_front[front_count] = (uint8_t)i;
+                front_count += !(front[i].key[key] < pivot);
+            }
+        }
+        if (back_done == back_count) {
+            back_done = back_count = 0;
+            for (size_t i = 1; i <= BLOCK; i++) {
+                in_back[back_count] = (uint8_t)i;
+                back_count += (back - i)->key[key] < pivot;
+            }
+        }
+        for (size_t left = min_size(front_count - front_done, back_count - back_done); left;
+             left--) {
+            swap_items(front + in_front[front_done++], back - in_back[back_done++]);
+        }
+        front += front_done == front_count ? BLOCK : 0;
+        back -= back_done == back_count ? BLOCK : 0;
+    }
+    return (size_t)(front - items) +
+           move_few_lesser_first(front, (size_t)(back - front), key, pivot);
 }
 
 // The sample at the wanted rank, pushed towards the middle so that the short side most likely holds

@@ -1,11 +1,13 @@
 #include "trace/casters/hierarchy.h"
 
 #include "core/numbers.h"
+#include "trace/simd/quad.h"
 
 #include <math.h>
 #include <stdatomic.h>
+#include <string.h>
 
-enum { BINS = 8, MAX_SAMPLES = 256 };
+enum { BINS = 8, LEAST_SAMPLES = 64, MAX_SAMPLES = 256 };
 
 const box EMPTY_BOX = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
 
@@ -20,68 +22,46 @@ void box_add_point(box *bounds, const float point[3]) {
     box_add_box(bounds, &(box){{point[0], point[1], point[2]}, {point[0], point[1], point[2]}});
 }
 
-sort_item item_around(box bounds, uint32_t id) {
-    sort_item item = {.id = id};
-    for (int axis = 0; axis < 3; axis++) {
-        item.key[axis] = (bounds.low[axis] + bounds.high[axis]) / 2;
-        item.half_extent[axis] = (bounds.high[axis] - bounds.low[axis]) / 2;
-        item.key[KEY_SIZE] += item.half_extent[axis];
-    }
-    return item;
-}
-
 // Choosing a split --------------------------------------------------------------------------------
 
 typedef struct bin {
-    float extent[8]; // -low and high, each padded to four, so that a maximum joins two bins
-    size_t count;
+    quad low, high; // the low bounds negated, so that a maximum joins two bins
+    float count;
 } bin;
 
-static const bin EMPTY_BIN = {
-    {-INFINITY, -INFINITY, -INFINITY, 0, -INFINITY, -INFINITY, -INFINITY, 0}, 0};
+static const bin EMPTY_BIN = {{-INFINITY, -INFINITY, -INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
 
-static void bin_add(bin *restrict sum, const bin *restrict other) {
-    for (int i = 0; i < 8; i++) {
-        sum->extent[i] = max_float(sum->extent[i], other->extent[i]);
-    }
-    sum->count += other->count;
+static void bin_add(bin *sum, bin other) {
+    *sum = (bin){quad_max(sum->low, other.low), quad_max(sum->high, other.high),
+                 sum->count + other.count};
 }
 
 // The surface area heuristic, with a little of the perimeter for boxes that are lines.
-static double bin_cost(const bin *items) {
-    double x = items->extent[0] + items->extent[4], y = items->extent[1] + items->extent[5];
-    double z = items->extent[2] + items->extent[6], sum = x + y + z;
-    return (x * y + y * z + z * x + sum * sum / 16) * (double)items->count;
+static float bin_cost(bin items) {
+    quad sides = items.low + items.high;
+    float x = sides[0], y = sides[1], z = sides[2], sum = x + y + z;
+    return items.count ? (x * y + y * z + z * x + sum * sum / 16) * items.count : INFINITY;
 }
 
 static void fill_bins(const sort_item *items, size_t count, size_t samples,
                       bin bins[KEY_COUNT][BINS]) {
-    const sort_item *chosen[MAX_SAMPLES];
-    float low[KEY_COUNT], high[KEY_COUNT];
-    for (int key = 0; key < KEY_COUNT; key++) {
-        low[key] = high[key] = items[0].key[key];
-        for (int i = 0; i < BINS; i++) {
-            bins[key][i] = EMPTY_BIN;
-        }
+    for (int i = 0; i < KEY_COUNT * BINS; i++) {
+        bins[i / BINS][i % BINS] = EMPTY_BIN;
     }
+    quad keys[MAX_SAMPLES], halves[MAX_SAMPLES], low = (quad){0} - INFINITY, high = low;
     for (size_t i = 0; i < samples; i++) {
-        chosen[i] = &items[samples == count ? i : sample_index(i, samples, count)];
-        for (int key = 0; key < KEY_COUNT; key++) {
-            low[key] = min_float(low[key], chosen[i]->key[key]);
-            high[key] = max_float(high[key], chosen[i]->key[key]);
-        }
+        const sort_item *item = &items[samples == count ? i : sample_index(i, samples, count)];
+        memcpy(&keys[i], item->key, sizeof(quad));
+        halves[i] = (quad){item->half_extent[0], item->half_extent[1], item->half_extent[2]};
+        low = quad_max(low, -keys[i]);
+        high = quad_max(high, keys[i]);
     }
-    float scale[KEY_COUNT];
-    for (int key = 0; key < KEY_COUNT; key++) {
-        scale[key] = (BINS - 0.01F) / max_float(high[key] - low[key], 0x1p-100F);
-    }
+    quad scale = (BINS - 0.01F) / quad_max(high + low, (quad){0} + 0x1p-100F);
     for (size_t i = 0; i < samples; i++) {
-        const float *centre = chosen[i]->key, *half = chosen[i]->half_extent;
-        bin one = {{half[0] - centre[0], half[1] - centre[1], half[2] - centre[2], 0,
-                    half[0] + centre[0], half[1] + centre[1], half[2] + centre[2], 0},
-                   1};
+        bin one = {halves[i] - keys[i], halves[i] + keys[i], 1};
+        quad place = (keys[i] + low) * scale;
         for (int key = 0; key < KEY_COUNT; key++) {
-            bin_add(&bins[key][(int)((centre[key] - low[key]) * scale[key])], &one);
+            bin_add(&bins[key][(int)place[key]], one);
         }
     }
 }
@@ -90,28 +70,26 @@ static void fill_bins(const sort_item *items, size_t count, size_t samples,
 // triangles from swelling the boxes of many small ones.
 static double choose_split(const sort_item *items, size_t count, int *best_key) {
     bin bins[KEY_COUNT][BINS];
-    size_t samples = min_size(count, MAX_SAMPLES);
+    size_t samples = min_size(max_size(count / 8, LEAST_SAMPLES), min_size(count, MAX_SAMPLES));
     fill_bins(items, count, samples, bins);
-    double best_cost = INFINITY, share = 0.5;
+    float best_cost = INFINITY, best_count = (float)samples / 2;
     *best_key = 0;
     for (int key = 0; key < KEY_COUNT; key++) {
-        double cost_after[BINS];
+        float cost_after[BINS];
         bin before = EMPTY_BIN, after = EMPTY_BIN;
         for (int i = BINS - 1; i > 0; i--) {
-            bin_add(&after, &bins[key][i]);
-            cost_after[i] = after.count ? bin_cost(&after) : INFINITY;
+            bin_add(&after, bins[key][i]);
+            cost_after[i] = bin_cost(after);
         }
         for (int i = 1; i < BINS; i++) {
-            bin_add(&before, &bins[key][i - 1]);
-            double cost = before.count ? bin_cost(&before) + cost_after[i] : INFINITY;
-            if (cost < best_cost) {
-                best_cost = cost;
-                *best_key = key;
-                share = (double)before.count / (double)samples;
-            }
+            bin_add(&before, bins[key][i - 1]);
+            float cost = bin_cost(before) + cost_after[i];
+            *best_key = cost < best_cost ? key : *best_key;
+            best_count = cost < best_cost ? before.count : best_count;
+            best_cost = min_float(cost, best_cost);
         }
     }
-    return share;
+    return best_count / (double)samples;
 }
 
 // Building, a level at a time ---------------------------------------------------------------------

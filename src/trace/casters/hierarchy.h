@@ -24,7 +24,16 @@ typedef struct box_node {
 extern const box EMPTY_BOX;
 
 void box_add_point(box *bounds, const float point[3]);
-sort_item item_around(box bounds, uint32_t id);
+
+static inline sort_item item_around(box bounds, uint32_t id) {
+    sort_item item = {.id = id};
+    for (int axis = 0; axis < 3; axis++) {
+        item.key[axis] = (bounds.low[axis] + bounds.high[axis]) / 2;
+        item.half_extent[axis] = (bounds.high[axis] - bounds.low[axis]) / 2;
+        item.key[KEY_SIZE] += item.half_extent[axis];
+    }
+    return item;
+}
 
 // Orders the items so that each run of `leaf_size` is compact, and links those leaves into a tree
 // whose root is the first node. `nodes` needs room for one per leaf. Returns how many it used.

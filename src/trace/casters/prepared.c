@@ -2,7 +2,9 @@
 
 #include "core/error.h"
 #include "core/numbers.h"
+#include "trace/simd/quad.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct preparation {
@@ -13,35 +15,62 @@ typedef struct preparation {
     box_node *nodes; // as many as there could be
 } preparation;
 
+// The low bounds are negated, so that maxima widen both. The fourth lanes mean nothing.
+typedef struct quad_box {
+    quad low, high;
+} quad_box;
+
+static quad_box no_corners(void) {
+    return (quad_box){(quad){0} - INFINITY, (quad){0} - INFINITY};
+}
+
+static quad_box with_corner(quad_box bounds, const float *corner) {
+    quad point;
+    memcpy(&point, corner, sizeof point);
+    return (quad_box){quad_max(bounds.low, -point), quad_max(bounds.high, point)};
+}
+
+static box plain_box(quad_box bounds) {
+    quad low = -bounds.low, high = bounds.high;
+    return (box){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
+}
+
 static void make_items(void *user, size_t first, size_t end) {
     const preparation *work = user;
+    const local_soup soup = *work->soup;
     for (size_t triangle = first; triangle < end; triangle++) {
-        box bounds = EMPTY_BOX;
+        quad_box bounds = no_corners();
         for (int corner = 0; corner < 3; corner++) {
-            box_add_point(&bounds, local_soup_corner(work->soup, triangle, corner));
+            bounds = with_corner(bounds, local_soup_corner(&soup, triangle, corner));
         }
-        work->items[triangle] = item_around(bounds, (uint32_t)triangle);
+        work->items[triangle] = item_around(plain_box(bounds), (uint32_t)triangle);
     }
 }
 
 static void fill_cluster(const preparation *work, size_t index) {
-    const uint32_t *cutouts = work->soup->cutouts.data;
-    box bounds = EMPTY_BOX;
+    const local_soup soup = *work->soup;
+    const uint32_t *cutouts = soup.cutouts.data;
+    cluster *out = &work->mesh->clusters[index];
+    quad_box bounds = no_corners();
     for (size_t lane = 0; lane < LANES; lane++) {
-        size_t place = min_size(index * LANES + lane, work->mesh->triangle_count - 1);
+        size_t place = min_size(index * LANES + lane, soup.size.triangles - 1);
         uint32_t triangle = work->items[place].id;
+        size_t soon = work->items[min_size(place + LANES, soup.size.triangles - 1)].id;
+        size_t later = work->items[min_size(place + (size_t)2 * LANES, soup.size.triangles - 1)].id;
+        __builtin_prefetch((const uint32_t *)soup.indices.data + 3 * later);
+        __builtin_prefetch(local_soup_corner(&soup, soon, 0));
         for (int corner = 0; corner < 3; corner++) {
-            const float *point = local_soup_corner(work->soup, triangle, corner);
-            box_add_point(&bounds, point);
+            const float *point = local_soup_corner(&soup, triangle, corner);
+            bounds = with_corner(bounds, point);
             for (int axis = 0; axis < 3; axis++) {
-                work->mesh->clusters[index].corner[corner][axis][lane] = point[axis];
+                out->corner[corner][axis][lane] = point[axis];
             }
         }
         if (cutouts) {
             work->mesh->cutouts[index][lane] = cutouts[triangle];
         }
     }
-    work->cluster_boxes[index] = bounds;
+    work->cluster_boxes[index] = plain_box(bounds);
 }
 
 static void fill_clusters(void *user, size_t first_triangle, size_t end_triangle) {

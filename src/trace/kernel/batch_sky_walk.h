@@ -173,8 +173,8 @@ static void cover_many_suns(sky_walk *walk, branch at, light_box bounds) {
     }
 }
 
-// Lists the live suns in a box, and stops once there are more than `most`.
-INLINE size_t list_suns(const sky_walk *walk, light_box caster, size_t most, uint32_t *list) {
+// Lists the live suns in a box, and stops once there are more than a few.
+INLINE size_t list_suns(const sky_walk *walk, light_box caster, uint32_t *list) {
     const sky_patch *patch = walk->patch;
     uint32_t *end = list;
     FOR_EACH_BIT (group, receivers_reached(caster, &patch->root) & walk->live.groups) {
@@ -184,8 +184,8 @@ INLINE size_t list_suns(const sky_walk *walk, light_box caster, size_t most, uin
             const sun_packet *suns = &patch->packets[index];
             end = emit_lanes(end, suns_in_box(suns->u, suns->v, caster) & walk->live.lanes[index],
                              index * LANES, 0);
-            if (end > list + most) {
-                return most + 1;
+            if (end > list + FEW_SUNS) {
+                return FEW_SUNS + 1;
             }
         }
     }
@@ -201,10 +201,10 @@ static void walk_sky(sky_walk *walk, branch at, few_suns *few) {
     for (unsigned rank = 0; rank < count && walk->live.groups; rank++) {
         branch child = child_at(walk->scene, at, node, order[rank]);
         light_box bounds = light_boxes_get(&seen, order[rank]);
-        size_t most = child.is_cluster ? TUNE("LEAF", FEW_SUNS) : TUNE("NODE", FEW_SUNS);
-        few->count = list_suns(walk, bounds, most, few->place);
+
+        few->count = list_suns(walk, bounds, few->place);
         COUNT(batch_children, 1);
-        if (few->count <= most) {
+        if (few->count <= FEW_SUNS) {
             if (few->count) {
                 branch_with_few_suns(walk, child, few, bounds);
             }
