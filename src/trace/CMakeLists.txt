@@ -1,7 +1,8 @@
 target_sources(scaphe PRIVATE
   batch.c curve.c light.c regions.c rule.c trace.c tracer.c
   batch/sky.c batch/ways.c
-  casters/cutouts.c casters/hierarchy.c casters/mesh_check.c casters/origin.c casters/placing.c
+  casters/cutouts.c casters/hierarchy.c casters/mesh_check.c casters/origin.c casters/patches.c
+  casters/placing.c
   casters/prepared.c casters/scene.c casters/soup.c)
 
 # The one kernel source, for one instruction set. Nothing else gets such flags.

@@ -42,7 +42,7 @@ static void split(region_map *map, int node, int depth, quad cell, size_t region
     float width = high[0] - low[0], height = high[1] - low[1];
     if (regions <= 1) {
         map->nodes[node] = (region_node){INFINITY, 0, (uint8_t)node, (uint8_t)map->region_count};
-        float widest = count > 1 ? (width + height) * TUNE("LOOSE", 0.125F) : 0;
+        float widest = count > 1 ? (width + height) * map->widest_share : 0;
         map->limits[map->region_count] = cell + widest * (float)TUNE("MARGIN", 0.25);
         map->widest_packet[map->region_count++] = widest;
         map->depth = depth > map->depth ? depth : map->depth;
@@ -61,7 +61,11 @@ static void split(region_map *map, int node, int depth, quad cell, size_t region
 }
 
 void region_map_build(region_map *map, const local_light *light, const scaphe_points *positions,
-                      const double origin[3], size_t wanted, sort_item *samples) {
+                      const double origin[3], size_t wanted, size_t triangle_count, sort_item *samples) {
+    // Dissolving a packet has a cost for each receiver, and keeping a wide one for each triangle.
+    float balance = sqrtf((float)positions->count / (float)(triangle_count + 1));
+    map->widest_share = min_float(max_float(TUNE("LOOSE", 0.08F) * balance, 0.08F), 0.5F);
+
     // Each face gets a region even if no sample fell on it.
     wanted = min_size(wanted, MAX_REGIONS - FACE_COUNT);
     size_t total = take_samples(light, positions, origin,

@@ -20,6 +20,7 @@ typedef struct region_node {
 typedef struct region_map {
     region_node nodes[2 * MAX_REGIONS];
     int node_count, depth, region_count;
+    float widest_share; // of its region, for a packet
     uint8_t face[MAX_REGIONS];
     float widest_packet[MAX_REGIONS]; // the largest width plus height that is worth keeping whole
     quad limits[MAX_REGIONS]; // -low u, -low v, high u and high v, which its packets stay within
@@ -27,7 +28,7 @@ typedef struct region_map {
 
 // `samples` is scratch for SAMPLES_PER_REGION times `wanted`, which is at most MAX_REGIONS.
 void region_map_build(region_map *map, const local_light *light, const scaphe_points *positions,
-                      const double origin[3], size_t wanted, sort_item *samples);
+                      const double origin[3], size_t wanted, size_t triangle_count, sort_item *samples);
 
 // Takes each point from the node given, its face, to its region.
 void region_map_find(const region_map *map, const float (*points)[2], uint8_t *places,

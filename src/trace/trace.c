@@ -30,10 +30,14 @@ const trace_kernel *kernel_for(scaphe_isa isa) {
     return kernels[isa];
 }
 
+// A receiver walking the hierarchy alone costs about as much as 16 triangles do.
+static size_t likely_triangle_count(const trace_job *job) {
+    return min_size(job->scene->prepared_triangle_count, 16 * job->positions.count) +
+           job->scene->moving.size.triangles;
+}
+
 static size_t wanted_region_count(const scaphe_tracer *tracer, const trace_job *job) {
-    size_t receivers = job->positions.count;
-    size_t triangles = min_size(job->scene->prepared_triangle_count, 16 * receivers) +
-                       job->scene->moving.size.triangles;
+    size_t receivers = job->positions.count, triangles = likely_triangle_count(job);
     size_t for_threads = min_size(min_size((receivers + triangles) / LEAST_TASK, receivers / 128),
                                   8 * (size_t)tracer->thread_count);
     return min_size(
@@ -127,7 +131,7 @@ static scaphe_status trace_round(scaphe_tracer *tracer, trace_job *job, scaphe_e
     }
     sort_item *samples = carve_job(tracer, wanted_regions, job, &(carver){tracer->scratch.data});
     region_map_build(&job->regions, &job->light, &job->positions, job->scene->origin,
-                     wanted_regions, samples);
+                     wanted_regions, likely_triangle_count(job), samples);
 
     const trace_kernel *kernel = kernel_for(tracer->isa);
     clear_tallies(job, tracer->thread_count);

@@ -4,8 +4,10 @@
 #include "core/points.h"
 #include "trace/casters/mesh_check.h"
 #include "trace/casters/origin.h"
+#include "trace/casters/patches.h"
 #include "trace/casters/placing.h"
 #include "trace/tracer.h"
+#include <stdlib.h>
 
 static box local_bounds(const scaphe_points *vertices, const double origin[3]) {
     box bounds = EMPTY_BOX;
@@ -194,6 +196,16 @@ static scaphe_status check_change(const scaphe_tracer *tracer, const scaphe_scen
     return SCAPHE_OK;
 }
 
+static scaphe_status move_unplaced_mesh(job_pool *pool, scaphe_scene *scene, mesh_record *record,
+                                        const scaphe_points *vertices, scaphe_error *error) {
+    scaphe_status status = record->is_in_patches || getenv("NOPATCH") ? SCAPHE_OK : order_in_patches(&scene->allocator, &scene->moving, record->start, record->size, error);
+    if (!status) {
+        record->is_in_patches = true;
+        local_soup_write_vertices(pool, &scene->moving, record->start, vertices, scene->origin);
+    }
+    return status;
+}
+
 scaphe_status scaphe_scene_set_vertices(scaphe_tracer *tracer, scaphe_scene *scene, size_t mesh,
                                         const scaphe_points *vertices, scaphe_error *error) {
     scaphe_status status = check_change(tracer, scene, mesh, error);
@@ -217,9 +229,7 @@ scaphe_status scaphe_scene_set_vertices(scaphe_tracer *tracer, scaphe_scene *sce
         return status;
     }
     if (!record->is_placed) {
-        local_soup_write_vertices(tracer->pool, &scene->moving, record->start, &checked,
-                                  scene->origin);
-        return SCAPHE_OK;
+        return move_unplaced_mesh(tracer->pool, scene, record, &checked, error);
     }
     box bounds = local_bounds(&checked, record->origin);
     status = placing_accept_bounds(scene, mesh, bounds, error);

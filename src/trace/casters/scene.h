@@ -23,6 +23,7 @@ typedef struct instance {
 
 typedef struct mesh_record {
     bool is_moving, is_placed;
+    bool is_in_patches; // put off until it first moves, since many are traced only once
     soup_size size;
     soup_size start;       // of a moving mesh, or its first copy, in the scene's soup
     uint32_t first_cutout; // 0 if it is opaque

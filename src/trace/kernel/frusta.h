@@ -309,4 +309,17 @@ __attribute__((noinline)) static unsigned settle(const scaphe_scene *scene, cons
     return blocked;
 }
 
+// Turns a verdict on one receiver into whether any of the triangles blocks it.
+static bool settle_receiver(const scaphe_scene *scene, const light_face *face, const frusta *shadows,
+                            const receiver_rows *rows, unsigned lane, verdict floats) {
+    FOR_EACH_BIT(i, floats.maybe) {
+        verdict on_one = {1U << lane, (floats.surely >> i & 1) << lane};
+        if ((on_one.surely && !cutout_of(shadows, i)) ||
+            settle(scene, face, shadows, i, rows, on_one)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 #endif

@@ -5,6 +5,8 @@
 
 #include "trace/kernel/frusta.h"
 
+enum { MAX_SEARCHES = 16 };
+
 typedef struct group_state {
     uint16_t fitted; // the packets that were live when the group's box was made
     bool is_read;
@@ -27,6 +29,7 @@ typedef struct slab_tree {
     float (*points)[2];
     uint32_t *order, *spare;
 
+    uint32_t *found; // room for find_groups
     receiver_rows *rows;
     uint32_t *live;      // each packet's lanes
     light_boxes *groups; // the packets' boxes
@@ -43,6 +46,7 @@ static void carve_slab(const trace_job *job, carver *from, slab_tree *slab) {
     slab->live = carve(from, groups * LANES, sizeof(uint32_t));
     slab->states = carve(from, groups, sizeof(group_state));
     slab->blocks = carve(from, divide_up(groups, LANES), sizeof(light_boxes));
+    slab->found = carve(from, groups * MAX_SEARCHES + LANES, sizeof(uint32_t));
     slab->singles = carve(from, packets * LANES, sizeof(uint32_t));
 
     // Sorting is over before any receiver is read into its row.
@@ -227,17 +231,41 @@ static void read_group(slab_tree *slab, size_t group) {
     slab->states[group].is_read = true;
 }
 
-// Whether a box of casters may shadow any packet that is still live.
-INLINE bool reaches_live_packet(const slab_tree *slab, light_box caster) {
-    FOR_EACH_BIT (block, receivers_reached(caster, &slab->root)) {
-        FOR_EACH_BIT (i, receivers_reached(caster, &slab->blocks[block])) {
-            size_t group = block * LANES + i;
-            if (receivers_reached(caster, &slab->groups[group]) & live_packets(slab, group)) {
-                return true;
-            }
-        }
+// Lists the groups that each of some boxes of casters may shadow, as group << 16 | box * 16, and
+// returns the end of the list. It needs room for all groups, for each box, and 16 more.
+INLINE uint32_t *find_groups(const slab_tree *slab, const light_box *boxes, size_t count,
+                             uint32_t *pairs) {
+    uint32_t block_pairs[(MAX_SEARCHES + 1) * LANES], *blocks_end = block_pairs;
+    for (uint32_t i = 0; i < count; i++) {
+        blocks_end = emit_lanes(blocks_end, receivers_reached(boxes[i], &slab->root), i * LANES, 16);
     }
-    return false;
+    for (const uint32_t *pair = block_pairs; pair < blocks_end; pair++) {
+        uint32_t block = *pair >> 16, caster = *pair & 0xffff;
+        pairs = emit_lanes(pairs, receivers_reached(boxes[caster / LANES], &slab->blocks[block]),
+                           block * LANES << 16 | caster, 16);
+    }
+    return pairs;
+}
+
+INLINE unsigned live_packets_reached(const slab_tree *slab, light_box caster, size_t group) {
+    unsigned packets = 0;
+    FOR_EACH_PART(lane) {
+        packets |= mask_bits(may_shadow(wide_box_splat(caster), wide_box_load(&slab->groups[group], lane)) &
+                             wide_nonzero(slab->live + group * LANES + lane))
+                   << lane;
+    }
+    return packets;
+}
+
+// A bit for each of the boxes that may shadow a packet that is still live.
+static unsigned boxes_reaching_packets(const slab_tree *slab, const light_box *boxes, size_t count) {
+    unsigned reaching = 0;
+    const uint32_t *end = find_groups(slab, boxes, count, slab->found);
+    for (const uint32_t *pair = slab->found; pair < end; pair++) {
+        uint32_t caster = (*pair & 0xffff) / LANES;
+        reaching |= (unsigned)(live_packets_reached(slab, boxes[caster], *pair >> 16) != 0) << caster;
+    }
+    return reaching;
 }
 
 // Writes the answers.

@@ -1,10 +1,10 @@
-// Triangles stream past a slab, 16 at a time. Each step down its tree queues the pairs that
-// survive, so that the loops are long and free of branches. A cluster meets a group by whichever
-// way takes fewer tests:
+// Triangles stream past a slab in clusters of 16. Each step down its tree queues the pairs that
+// survive, so that the loops are long and free of branches. Every test is of one thing against 16,
+// whichever way round takes fewer tests:
 //
-//     each triangle against the 16 packets' boxes, or each packet's box against the 16 triangles,
-//
-// and then each triangle that is left meets a packet's 16 receivers.
+//     cluster and group -+-> triangle and group --+-> triangle and packet
+//                        +-> cluster and packet --+
+//                                                 +-> cluster and receiver
 #ifndef SCAPHE_TRACE_KERNEL_STREAM_H
 #define SCAPHE_TRACE_KERNEL_STREAM_H
 
@@ -13,16 +13,19 @@
 // Short queues stay in the first-level cache, and let shadowed receivers drop out soon.
 enum { HELD_CLUSTERS = 8, BOX_QUEUE = 128, RECEIVER_QUEUE = 256 };
 
-// A pair is a group or a packet, times 2^16, plus a triangle: its cluster's place in `held` times
+// A pair is a group, packet or receiver, times 2^16, plus a triangle: its cluster's place in `held` times
 // 16, plus its lane.
 typedef struct stream {
     frusta held[HELD_CLUSTERS];
     uint32_t held_lanes[HELD_CLUSTERS];
-    size_t held_count, set_up_count;
+    light_box held_bounds[HELD_CLUSTERS];
+    size_t held_count;
+    unsigned near_packets, set_up; // a bit for each that is held
 
     uint32_t group_pairs[BOX_QUEUE + 2 * LANES];   // of a triangle and a group
     uint32_t cluster_pairs[BOX_QUEUE + 2 * LANES]; // of a whole cluster and a packet
     uint32_t packet_pairs[RECEIVER_QUEUE + 2 * LANES];
+    uint32_t receiver_pairs[RECEIVER_QUEUE + 2 * LANES];
     size_t group_pair_count, cluster_pair_count;
 
     size_t newly_dark; // packets, since the slab's boxes were fitted
@@ -35,11 +38,20 @@ INLINE void test_packets_with(stream *flow, size_t count, bool has_cutouts) {
     uint32_t *live = slab->live;
     size_t newly_dark = 0;
     COUNT(packet_pairs, count);
+
+    // Two loops, so that the first never waits for a mask to reach the integer registers.
+    uint16_t maybe[RECEIVER_QUEUE + LANES], surely[RECEIVER_QUEUE + LANES];
+    for (size_t i = 0; i < count; i++) {
+        uint32_t pair = flow->packet_pairs[i];
+        verdict floats = test_frustum(&flow->held[(pair & 0xffff) / LANES], (int)(pair % LANES), &rows[pair >> 16], -1);
+        maybe[i] = (uint16_t)floats.maybe;
+        surely[i] = (uint16_t)floats.surely;
+    }
     for (size_t i = 0; i < count; i++) {
         uint32_t pair = flow->packet_pairs[i], index = pair >> 16, lane = pair % LANES;
         const frusta *shadows = &flow->held[(pair & 0xffff) / LANES];
-        verdict floats = test_frustum(shadows, (int)lane, &rows[index], -1);
-        unsigned was_live = live[index], blocked = floats.maybe &= was_live;
+        unsigned was_live = live[index], blocked = maybe[i] & was_live;
+        verdict floats = {blocked, surely[i]};
         COUNT(hits, blocked != 0);
         if (__builtin_expect(
                 (blocked & ~floats.surely) || (has_cutouts && blocked && cutout_of(shadows, lane)),
@@ -64,15 +76,45 @@ __attribute__((noinline)) static uint32_t *test_packets(stream *flow, const uint
     return flow->packet_pairs;
 }
 
-// `end` is that of the packet pairs, here and below.
-INLINE uint32_t *queue_packet_pairs(stream *flow, uint32_t *end, unsigned bits, uint32_t first,
-                                    int shift) {
+// Returns the start of the queue, which is then empty.
+__attribute__((noinline)) static uint32_t *test_receivers(stream *flow, const uint32_t *end) {
     slab_tree *slab = &flow->slab;
-    size_t group = (first >> 16) / LANES;
-    if (__builtin_expect(!slab->states[group].is_read && bits, 0)) {
+    const receiver_rows *rows = slab->rows;
+    uint32_t *live = slab->live;
+    size_t newly_dark = 0;
+    bool has_cutouts = slab->job->scene->cutouts.triangles;
+    COUNT(receiver_pairs, end - flow->receiver_pairs);
+    for (const uint32_t *pair = flow->receiver_pairs; pair < end; pair++) {
+        uint32_t index = (*pair >> 16) / LANES, lane = (*pair >> 16) % LANES;
+        uint32_t held = (*pair & 0xffff) / LANES, was_live = live[index];
+        verdict floats = test_frustum(&flow->held[held], -1, &rows[index], (int)lane);
+        floats.maybe &= flow->held_lanes[held] & -(was_live >> lane & 1);
+        unsigned blocked = (floats.maybe & floats.surely) != 0;
+        if (__builtin_expect(has_cutouts ? floats.maybe : floats.maybe & (blocked - 1), 0)) {
+            blocked = settle_receiver(slab->job->scene, slab->face, &flow->held[held], &rows[index],
+                                      lane, floats);
+        }
+        live[index] = was_live & ~(blocked << lane);
+        newly_dark += blocked & (was_live == 1U << lane);
+    }
+    flow->newly_dark += newly_dark;
+    return flow->receiver_pairs;
+}
+
+INLINE unsigned all_if_fewer(unsigned lanes, unsigned others) {
+    return -(unsigned)(__builtin_popcount(lanes) < __builtin_popcount(others));
+}
+
+INLINE void read_if_wanted(slab_tree *slab, size_t group, unsigned wanted) {
+    if (__builtin_expect(!slab->states[group].is_read && wanted, 0)) {
         COUNT(groups_read, 1);
         read_group(slab, group);
     }
+}
+
+// `end` is that of the packet pairs, here and below.
+INLINE uint32_t *queue_packet_pairs(stream *flow, uint32_t *end, unsigned bits, uint32_t first,
+                                    int shift) {
     end = emit_lanes(end, bits, first, shift);
     return end < flow->packet_pairs + RECEIVER_QUEUE ? end : test_packets(flow, end);
 }
@@ -90,57 +132,98 @@ static uint32_t *test_group_pairs(stream *flow, uint32_t *end) {
                                  wide_nonzero(live + group * LANES + lane))
                        << lane;
         }
+        read_if_wanted(&flow->slab, group, packets);
         end = queue_packet_pairs(flow, end, packets, group * LANES << 16 | caster, 16);
     }
-    flow->group_pair_count = 0;
     return end;
 }
 
 static uint32_t *test_cluster_pairs(stream *flow, uint32_t *end) {
     const light_boxes *groups = flow->slab.groups;
+    const receiver_rows *rows = flow->slab.rows;
     const uint32_t *live = flow->slab.live;
+    uint32_t *receivers_end = flow->receiver_pairs;
     COUNT(cluster_pairs, flow->cluster_pair_count);
     for (size_t i = 0, count = flow->cluster_pair_count; i < count; i++) {
         uint32_t pair = flow->cluster_pairs[i], index = pair >> 16, held = (pair & 0xffff) / LANES;
-        wide_box receivers = wide_box_splat(light_boxes_get(&groups[index / LANES], index % LANES));
-        unsigned triangles = 0;
+        wide_box around = wide_box_splat(light_boxes_get(&groups[index / LANES], index % LANES));
+        unsigned triangles = 0, receivers = 0;
         FOR_EACH_PART(lane) {
-            triangles |= mask_bits(frustum_reaches(&flow->held[held], -1, receivers, lane)) << lane;
+            triangles |= mask_bits(frustum_reaches(&flow->held[held], -1, around, lane)) << lane;
         }
-        triangles &= flow->held_lanes[held] & -(unsigned)(live[index] != 0);
-        end = queue_packet_pairs(flow, end, triangles, pair, 0);
+        read_if_wanted(&flow->slab, index / LANES, 1);
+        FOR_EACH_PART(lane) {
+            wide u = wide_load(rows[index].u + lane), v = wide_load(rows[index].v + lane);
+            wide_box points = {u, v, u, v, wide_load(rows[index].position[2] + lane)};
+            receivers |= mask_bits(may_shadow(wide_box_splat(flow->held_bounds[held]), points))
+                         << lane;
+        }
+        triangles &= flow->held_lanes[held];
+        receivers &= live[index];
+        unsigned by_receiver = all_if_fewer(receivers, triangles);
+        end = queue_packet_pairs(flow, end, triangles & ~by_receiver, pair, 0);
+        receivers_end = emit_lanes(receivers_end, receivers & by_receiver,
+                                   index * LANES << 16 | held * LANES, 16);
+        if (receivers_end >= flow->receiver_pairs + RECEIVER_QUEUE) {
+            receivers_end = test_receivers(flow, receivers_end);
+        }
     }
-    flow->cluster_pair_count = 0;
+    test_receivers(flow, receivers_end);
     return end;
 }
 
-// Put off until a cluster is known to come near a packet, and done for several at once.
-static void set_up_held(stream *flow, size_t end) {
+static void set_up(stream *flow, size_t held) {
+    COUNT(setups, 1);
     const slab_tree *slab = &flow->slab;
-    for (size_t i = flow->set_up_count; i < end; i++) {
-        COUNT(setups, 1);
-        frusta *shadows = &flow->held[i];
-        unsigned lanes = set_frusta(slab->face, slab->reach, shadows, flow->held_lanes[i]);
-        lanes &= frusta_reaching(shadows, slab->bounds, slab->region);
-        flow->held_lanes[i] = lanes;
-        FOR_EACH_PART(lane) {
-            float *z = shadows->of.seen.z + lane;
-            wide_store(z, wide_select(mask_from_bits(lanes >> lane), wide_load(z), wide_splat(INFINITY)));
-        }
+    frusta *shadows = &flow->held[held];
+    unsigned lanes = set_frusta(slab->face, slab->reach, shadows, flow->held_lanes[held]);
+    lanes &= frusta_reaching(shadows, slab->bounds, slab->region);
+    flow->held_lanes[held] = lanes;
+    FOR_EACH_PART(lane) {
+        float *z = shadows->of.seen.z + lane;
+        wide_store(z, wide_select(mask_from_bits(lanes >> lane), wide_load(z), wide_splat(INFINITY)));
     }
-    flow->set_up_count = end;
 }
 
-static void test_pairs(stream *flow, size_t held_end) {
-    set_up_held(flow, held_end);
+// Frusta are set up only once their cluster is known to come near a packet.
+static void test_pairs(stream *flow) {
+    FOR_EACH_BIT(held, flow->near_packets & ~flow->set_up) {
+        set_up(flow, held);
+    }
+    flow->set_up |= flow->near_packets;
     test_packets(flow, test_cluster_pairs(flow, test_group_pairs(flow, flow->packet_pairs)));
 }
 
-static void drain(stream *flow) {
-    test_pairs(flow, flow->held_count);
-    flow->held_count = flow->set_up_count = 0;
-    if (flow->newly_dark > flow->slab.group_count * TUNE("REFIT", 1)) {
-        fit_slab(&flow->slab);
+static void test_held(stream *flow) {
+    slab_tree *slab = &flow->slab;
+    const uint32_t *end = find_groups(slab, flow->held_bounds, flow->held_count, slab->found);
+    COUNT(group_tests, end - slab->found);
+    for (const uint32_t *next = slab->found; next < end;) {
+        uint32_t *group_end = flow->group_pairs, *cluster_end = flow->cluster_pairs;
+        unsigned near_packets = 0;
+        for (; next < end && group_end < flow->group_pairs + BOX_QUEUE &&
+               cluster_end < flow->cluster_pairs + BOX_QUEUE;
+             next++) {
+            uint32_t pair = *next, group = pair >> 16, held = (pair & 0xffff) / LANES;
+            unsigned packets = live_packets_reached(slab, flow->held_bounds[held], group);
+            unsigned triangles =
+                flow->held_lanes[held] &
+                casters_reaching(&flow->held[held].of.seen,
+                                 light_boxes_get(&slab->blocks[group / LANES], group % LANES));
+            unsigned by_packet = all_if_fewer(packets, triangles);
+            group_end = emit_lanes(group_end, triangles & ~by_packet, pair, 0);
+            cluster_end = emit_lanes(cluster_end, packets & by_packet,
+                                     group * LANES << 16 | held * LANES, 16);
+            near_packets |= (unsigned)((packets != 0) & (triangles != 0)) << held;
+        }
+        flow->group_pair_count = (size_t)(group_end - flow->group_pairs);
+        flow->cluster_pair_count = (size_t)(cluster_end - flow->cluster_pairs);
+        flow->near_packets = near_packets;
+        test_pairs(flow);
+    }
+    flow->held_count = flow->set_up = 0;
+    if (flow->newly_dark > slab->group_count * TUNE("REFIT", 1)) {
+        fit_slab(slab);
         flow->newly_dark = 0;
     }
 }
@@ -150,57 +233,29 @@ INLINE frusta *next_held(stream *flow) {
     return &flow->held[flow->held_count];
 }
 
-// Returns whether it queued any.
-INLINE bool queue_box_pairs(stream *flow, light_box bounds, unsigned lanes, uint32_t group) {
-    const slab_tree *slab = &flow->slab;
-    unsigned packets = receivers_reached(bounds, &slab->groups[group]) & live_packets(slab, group);
-    unsigned triangles =
-        lanes & casters_reaching(&next_held(flow)->of.seen,
-                                 light_boxes_get(&slab->blocks[group / LANES], group % LANES));
-    unsigned by_packet = -(unsigned)(__builtin_popcount(packets) < __builtin_popcount(triangles));
-    uint32_t first = (uint32_t)flow->held_count * LANES;
-    uint32_t *group_end = emit_lanes(flow->group_pairs + flow->group_pair_count,
-                                     triangles & ~by_packet, group << 16 | first, 0);
-    uint32_t *cluster_end = emit_lanes(flow->cluster_pairs + flow->cluster_pair_count,
-                                       packets & by_packet, group * LANES << 16 | first, 16);
-    flow->group_pair_count = (size_t)(group_end - flow->group_pairs);
-    flow->cluster_pair_count = (size_t)(cluster_end - flow->cluster_pairs);
-    if ((flow->group_pair_count | flow->cluster_pair_count) >= BOX_QUEUE) {
-        test_pairs(flow, flow->held_count + 1);
-    }
-    return (packets != 0) & (triangles != 0);
-}
-
-static void stream_cluster(stream *flow, const cluster *in_scene, unsigned lanes) {
+INLINE void stream_cluster(stream *flow, const cluster *in_scene, unsigned lanes) {
     slab_tree *slab = &flow->slab;
-    casters *triangles = &next_held(flow)->of;
+    size_t held = flow->held_count;
+    casters *triangles = &flow->held[held].of;
     COUNT(clusters, 1);
     lanes &= project_triangles(slab->face, in_scene, triangles);
-    lanes &= casters_reaching(&triangles->seen, slab->bounds);
-    flow->held_lanes[flow->held_count] = lanes;
-    if (lanes && !slab->is_sorted) {
-        set_up_held(flow, 1);
-        lanes = flow->held_lanes[0];
-        flow->set_up_count = lanes != 0;
+    flow->held_lanes[held] = lanes &= casters_reaching(&triangles->seen, slab->bounds);
+    if (!slab->is_sorted && lanes) {
+        set_up(flow, held);
+        lanes = flow->held_lanes[held];
         if (lanes) {
             COUNT(sorted, slab->packet_count);
+            flow->set_up = 1;
             sort_slab(slab);
         }
     }
     if (!lanes) {
         return;
     }
-    light_box bounds = box_around_casters(&triangles->seen, lanes);
-    bool is_held = flow->set_up_count > flow->held_count;
-    FOR_EACH_BIT(block, receivers_reached(bounds, &slab->root)) {
-        FOR_EACH_BIT(i, receivers_reached(bounds, &slab->blocks[block])) {
-            COUNT(group_tests, 1);
-            is_held |= queue_box_pairs(flow, bounds, lanes, block * LANES + i);
-        }
-    }
-    flow->held_count += is_held;
-    if (flow->held_count == HELD_CLUSTERS) {
-        drain(flow);
+    flow->held_bounds[held] =
+        widened(slab->face, box_around_casters(&triangles->seen, lanes), slab->reach.z);
+    if (++flow->held_count == HELD_CLUSTERS) {
+        test_held(flow);
     }
 }
 

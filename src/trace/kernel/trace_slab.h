@@ -6,7 +6,7 @@
 #include "trace/kernel/stream.h"
 
 // With more prepared clusters than this for each packet, single rays cost less than streaming.
-enum { CLUSTERS_PER_PACKET = 12, DEPTH_LAYERS = 16 };
+enum { CLUSTERS_PER_PACKET = 24, DEPTH_LAYERS = 16 };
 
 typedef struct candidate {
     light_box seen;
@@ -84,6 +84,32 @@ static void order_candidates(slab_worker *worker) {
     }
 }
 
+static void stream_candidates(slab_worker *worker, const uint32_t *indices, size_t count) {
+    stream *flow = worker->flow;
+    const instance *instances = flow->slab.job->scene->instances;
+    light_box boxes[MAX_SEARCHES];
+    for (size_t i = 0; i < count; i++) {
+        boxes[i] = worker->candidates[indices[i]].seen;
+    }
+    unsigned wanted =
+        flow->slab.is_sorted ? boxes_reaching_packets(&flow->slab, boxes, count) : (1U << count) - 1;
+    FOR_EACH_BIT(i, wanted) {
+        const candidate *next = &worker->candidates[indices[i]];
+        const char *memory = (const char *)&instances[next->instance].mesh->clusters[next->cluster];
+        for (size_t line = 0; line < sizeof(cluster); line += CACHE_LINE) {
+            __builtin_prefetch(memory + line);
+        }
+    }
+    FOR_EACH_BIT(i, wanted) {
+        const candidate *next = &worker->candidates[indices[i]];
+        cluster placed;
+        unsigned lanes;
+        const cluster *in_scene =
+            cluster_of(&instances[next->instance], next->cluster, &placed, next_held(flow), &lanes);
+        stream_cluster(flow, in_scene, lanes);
+    }
+}
+
 static void stream_prepared(slab_worker *worker) {
     stream *flow = worker->flow;
     slab_tree *slab = &flow->slab;
@@ -93,67 +119,61 @@ static void stream_prepared(slab_worker *worker) {
         trace_rays(slab);
         return;
     }
-    const instance *instances = slab->job->scene->instances;
     COUNT(candidates, worker->candidate_count);
     order_candidates(worker);
-    for (size_t i = 0; i < worker->candidate_count && !is_all_dark(flow); i++) {
-        const candidate *next = &worker->candidates[worker->order[i]];
-        const candidate *later =
-            &worker->candidates[worker->order[min_size(i + 2, worker->candidate_count - 1)]];
-        const char *memory = (const char *)&instances[later->instance].mesh->clusters[later->cluster];
-        for (size_t line = 0; line < sizeof(cluster); line += CACHE_LINE) {
-            __builtin_prefetch(memory + line);
-        }
-        if (slab->is_sorted && !reaches_live_packet(slab, next->seen)) {
-            continue;
-        }
-        cluster placed;
-        unsigned lanes;
-        const cluster *in_scene =
-            cluster_of(&instances[next->instance], next->cluster, &placed, next_held(flow), &lanes);
-        stream_cluster(flow, in_scene, lanes);
+    for (size_t i = 0; i < worker->candidate_count && !is_all_dark(flow); i += MAX_SEARCHES) {
+        stream_candidates(worker, worker->order + i, min_size(MAX_SEARCHES, worker->candidate_count - i));
     }
 }
 
-// `triangles` has room for 16.
+enum { WAITING_CLUSTERS = 8 };
+
+// Gathers all the corners first, so that their cache misses overlap. `triangles` has room to fill
+// its last cluster.
 static void stream_some_moving(stream *flow, uint32_t *triangles, size_t count) {
     const local_soup *soup = &flow->slab.job->scene->moving;
-    for (size_t lane = count; lane < LANES; lane++) {
-        triangles[lane] = triangles[0];
-    }
-    frusta *shadows = next_held(flow);
     const uint32_t *cutouts = soup->cutouts.data;
-    shadows->cutouts = cutouts ? shadows->own_cutouts : NULL;
-    for (size_t lane = 0; cutouts && lane < LANES; lane++) {
-        shadows->own_cutouts[lane] = cutouts[triangles[lane]];
+    for (size_t i = count; i % LANES; i++) {
+        triangles[i] = triangles[0];
     }
-    cluster in_scene;
-    gather_cluster(soup, triangles, &in_scene);
-    stream_cluster(flow, &in_scene, (1U << count) - 1);
+    cluster in_scene[WAITING_CLUSTERS];
+    for (size_t first = 0; first < count; first += LANES) {
+        gather_cluster(soup, &triangles[first], 0, &in_scene[first / LANES]);
+    }
+    for (size_t first = 0; first < count; first += LANES) {
+        frusta *shadows = next_held(flow);
+        shadows->cutouts = cutouts ? shadows->own_cutouts : NULL;
+        for (size_t lane = 0; cutouts && lane < LANES; lane++) {
+            shadows->own_cutouts[lane] = cutouts[triangles[first + lane]];
+        }
+        stream_cluster(flow, &in_scene[first / LANES], (1U << min_size(LANES, count - first)) - 1);
+    }
 }
 
 static void stream_moving(stream *flow, uint32_t region) {
-    enum { WAITING = 16 * LANES };
+    enum { WAITING = WAITING_CLUSTERS * LANES };
     const trace_job *job = flow->slab.job;
-    uint32_t triangles[WAITING + 2 * LANES];
+    const uint32_t *indices = job->scene->moving.indices.data;
+    uint32_t triangles[2 * WAITING + 2 * LANES];
     size_t count = 0;
     for (size_t chunk = 0; chunk < job->triangle_chunk_count && !is_all_dark(flow); chunk++) {
         const dealt_cluster *dealt = job->dealt + chunk * job->dealt_per_chunk;
         const uint16_t *starts = job->dealt_starts[chunk];
         for (size_t i = starts[region]; i < starts[region + 1]; i++) {
             uint32_t first = (uint32_t)(chunk * CHUNK_CLUSTERS + dealt[i].cluster) * LANES;
+            for (size_t line = 0; line < 3; line++) {
+                __builtin_prefetch(indices + 3 * (size_t)first + line * LANES);
+            }
             count = (size_t)(emit_lanes(triangles + count, dealt[i].lanes, first, 0) - triangles);
-            if (count >= WAITING) {
-                for (size_t done = 0; done < WAITING; done += LANES) {
-                    stream_some_moving(flow, triangles + done, LANES);
-                }
-                memcpy(triangles, triangles + WAITING, LANES * sizeof *triangles);
+            if (count >= 2 * WAITING) {
+                stream_some_moving(flow, triangles, WAITING);
                 count -= WAITING;
+                memmove(triangles, triangles + WAITING, count * sizeof *triangles);
             }
         }
     }
-    for (size_t done = 0; done < count; done += LANES) {
-        stream_some_moving(flow, triangles + done, min_size(LANES, count - done));
+    for (size_t done = 0; done < count; done += WAITING) {
+        stream_some_moving(flow, triangles + done, min_size(WAITING, count - done));
     }
 }
 
@@ -161,8 +181,7 @@ static void trace_slab(void *user, size_t index, int worker_index) {
     const trace_job *job = user;
     slab_worker worker = carve_slab_worker(job, &(carver){worker_memory(job, worker_index)});
     stream *flow = worker.flow;
-    flow->held_count = flow->set_up_count = flow->newly_dark = 0;
-    flow->group_pair_count = flow->cluster_pair_count = 0;
+    flow->held_count = flow->newly_dark = flow->set_up = 0;
     open_slab(&flow->slab, job, job->slabs[index]);
     COUNT(packets, flow->slab.packet_count);
     COUNT(singles, flow->slab.single_count);
@@ -170,7 +189,7 @@ static void trace_slab(void *user, size_t index, int worker_index) {
         stream_prepared(&worker);
     }
     stream_moving(flow, job->slabs[index].region);
-    test_pairs(flow, flow->held_count);
+    test_held(flow);
     close_slab(&flow->slab);
 }
 

@@ -27,16 +27,20 @@ static void place_cluster(const local_placement *placement, const cluster *from,
     }
 }
 
-INLINE void gather_cluster(const local_soup *soup, const uint32_t triangles[LANES], cluster *to) {
-    for (int corner = 0; corner < 3; corner++) {
-        FOR_EACH_PART (lane) {
+// `triangles` may be NULL, which means those from `first` on.
+INLINE void gather_cluster(const local_soup *soup, const uint32_t *triangles, size_t first, cluster *to) {
+    const float *vertices = soup->vertices.data;
+    const uint32_t *indices = soup->indices.data;
+    _Pragma("GCC unroll 1") for (int corner = 0; corner < 3; corner++) {
+        FOR_EACH_PART(lane) {
             const void *points[WIDTH];
             _Pragma("GCC unroll 16") for (int i = 0; i < WIDTH; i++) {
-                points[i] = local_soup_corner(soup, triangles[lane + i], corner);
+                size_t triangle = triangles ? triangles[lane + i] : first + (size_t)(lane + i);
+                points[i] = vertices + 3 * (size_t)(indices + corner)[3 * triangle];
             }
             wide xyz[3];
             wide_gather_xyz(points, xyz);
-            for (int axis = 0; axis < 3; axis++) {
+            _Pragma("GCC unroll 3") for (int axis = 0; axis < 3; axis++) {
                 wide_store(to->corner[corner][axis] + lane, xyz[axis]);
             }
         }
