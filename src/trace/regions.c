@@ -43,7 +43,7 @@ static void split(region_map *map, int node, int depth, quad cell, size_t region
     if (regions <= 1) {
         map->nodes[node] = (region_node){INFINITY, 0, (uint8_t)node, (uint8_t)map->region_count};
         float widest = count > 1 ? (width + height) * map->widest_share : 0;
-        map->limits[map->region_count] = cell + widest * (float)TUNE("MARGIN", 0.25);
+        map->limits[map->region_count] = cell + widest * 0.125F;
         map->widest_packet[map->region_count++] = widest;
         map->depth = depth > map->depth ? depth : map->depth;
         return;

@@ -7,7 +7,6 @@
 #include "trace/casters/patches.h"
 #include "trace/casters/placing.h"
 #include "trace/tracer.h"
-#include <stdlib.h>
 
 static box local_bounds(const scaphe_points *vertices, const double origin[3]) {
     box bounds = EMPTY_BOX;
@@ -198,7 +197,7 @@ static scaphe_status check_change(const scaphe_tracer *tracer, const scaphe_scen
 
 static scaphe_status move_unplaced_mesh(job_pool *pool, scaphe_scene *scene, mesh_record *record,
                                         const scaphe_points *vertices, scaphe_error *error) {
-    scaphe_status status = record->is_in_patches || getenv("NOPATCH") ? SCAPHE_OK : order_in_patches(&scene->allocator, &scene->moving, record->start, record->size, error);
+    scaphe_status status = record->is_in_patches ? SCAPHE_OK : order_in_patches(&scene->allocator, &scene->moving, record->start, record->size, error);
     if (!status) {
         record->is_in_patches = true;
         local_soup_write_vertices(pool, &scene->moving, record->start, vertices, scene->origin);

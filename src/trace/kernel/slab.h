@@ -9,7 +9,7 @@ enum { MAX_SEARCHES = 16 };
 
 typedef struct group_state {
     uint16_t fitted; // the packets that were live when the group's box was made
-    bool is_read;
+    bool is_prefetched, is_read;
 } group_state;
 
 typedef struct slab_tree {
@@ -210,15 +210,21 @@ static void sort_slab(slab_tree *slab) {
     slab->is_sorted = true;
 }
 
-static void read_group(slab_tree *slab, size_t group) {
-    size_t end = min_size((group + 1) * LANES, slab->packet_count);
-    for (size_t i = group * LANES; i < end; i++) {
-        const packet *one = &slab->packets[slab->packet_order[i]];
-        if (!one->of_singles) {
-            prefetch_run(&slab->source, one->first);
-        }
+static void prefetch_group(slab_tree *slab, size_t group) {
+    if (group >= slab->group_count || slab->states[group].is_prefetched) {
+        return;
     }
-    for (size_t i = group * LANES; i < end; i++) {
+    slab->states[group].is_prefetched = true;
+    for (size_t i = group * LANES; i < min_size((group + 1) * LANES, slab->packet_count); i++) {
+        const packet *one = &slab->packets[slab->packet_order[i]];
+        prefetch_run(&slab->source, one->of_singles ? 0 : one->first);
+    }
+}
+
+static void read_group(slab_tree *slab, size_t group) {
+    prefetch_group(slab, group);
+    if (TUNE("PF", 1)) prefetch_group(slab, group + 1);
+    for (size_t i = group * LANES; i < min_size((group + 1) * LANES, slab->packet_count); i++) {
         const packet *one = &slab->packets[slab->packet_order[i]];
         if (one->of_singles) {
             see_singles(slab->face, slab->job->singles, slab->singles + one->first, &slab->rows[i]);

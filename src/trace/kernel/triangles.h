@@ -35,8 +35,8 @@ INLINE void gather_cluster(const local_soup *soup, const uint32_t *triangles, si
         FOR_EACH_PART(lane) {
             const void *points[WIDTH];
             _Pragma("GCC unroll 16") for (int i = 0; i < WIDTH; i++) {
-                size_t triangle = triangles ? triangles[lane + i] : first + (size_t)(lane + i);
-                points[i] = vertices + 3 * (size_t)(indices + corner)[3 * triangle];
+                size_t index = triangles ? triangles[lane + i] : first + (size_t)(lane + i);
+                points[i] = vertices + 3 * (size_t)(indices + corner)[3 * index];
             }
             wide xyz[3];
             wide_gather_xyz(points, xyz);
