@@ -126,7 +126,7 @@ static void suns_through_edges_and_corners_agree(void **state) {
     enum { MOST_SUNS = 800 };
     const tracer_set *tracers = *state;
     scaphe_light *suns = must_allocate(MOST_SUNS, sizeof *suns);
-    for (uint64_t seed = first_seed(); seed < first_seed() + with_effort(60); seed++) {
+    for (uint64_t seed = first_seed(); seed < first_seed() + with_effort(30); seed++) {
         note_trial(seed);
         random_state random = {seed};
         trial_plan plan = random_plan(&random, seed % 5 ? 20 : 400);

@@ -80,7 +80,7 @@ static inline bool unit_vector(const double vector[3], double unit[3]) {
     for (int axis = 0; axis < 3; axis++) {
         unit[axis] *= scale;
     }
-    return largest;
+    return largest > 0;
 }
 
 static inline double cosine_of(const scaphe_light *light, const scaphe_receivers *receivers,

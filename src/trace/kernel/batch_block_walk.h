@@ -18,7 +18,7 @@ typedef struct block_walk {
 // Tests pairs, each a triangle's lane times 16 plus a packet's place in the group. Returns the
 // packets that have gone dark.
 INLINE unsigned shade_packets(block_walk *walk, const frusta *shadows, unsigned group,
-                              const uint32_t *pairs, const uint32_t *end) {
+                              const uint32_t *pairs, const uint32_t *end, bool has_cutouts) {
     const receiver_rows *rows = &walk->rows[(size_t)group * LANES];
     uint16_t *live = &walk->live.lanes[(size_t)group * LANES];
     unsigned dark = 0;
@@ -27,7 +27,8 @@ INLINE unsigned shade_packets(block_walk *walk, const frusta *shadows, unsigned 
         unsigned lane = *pairs / LANES, i = *pairs % LANES;
         verdict floats = test_frustum(shadows, (int)lane, &rows[i], -1);
         unsigned blocked = floats.maybe &= live[i];
-        if (__builtin_expect(blocked & ~(cutout_of(shadows, lane) ? 0 : floats.surely), 0)) {
+        if (__builtin_expect(
+                blocked & ~(has_cutouts && cutout_of(shadows, lane) ? 0 : floats.surely), 0)) {
             blocked = settle(walk->scene, walk->face, shadows, lane, &rows[i], floats);
         }
         live[i] &= (uint16_t)~blocked;
@@ -36,44 +37,45 @@ INLINE unsigned shade_packets(block_walk *walk, const frusta *shadows, unsigned 
     return dark;
 }
 
+__attribute__((noinline)) static void shade_group(block_walk *walk, const frusta *shadows,
+                                                  unsigned lanes, unsigned group) {
+    wide_box all = wide_box_splat(light_boxes_get(&walk->root, group));
+    unsigned reaching = 0, live = walk->live.packets[group];
+    FOR_EACH_PART (lane) {
+        reaching |= mask_bits(frustum_reaches(shadows, -1, all, lane)) << lane;
+    }
+    uint32_t pairs[LANES * LANES], *end = pairs;
+    FOR_EACH_BIT (i, reaching & lanes) {
+        unsigned packets = 0;
+        COUNT(block_groups, 1);
+        FOR_EACH_PART (lane) {
+            wide_box receivers = wide_box_load(&walk->groups[group], lane);
+            packets |= mask_bits(frustum_reaches(shadows, (int)i, receivers, lane)) << lane;
+        }
+        end = emit_lanes(end, packets & live, i * LANES, 0);
+    }
+    unsigned dark = shadows->cutouts ? shade_packets(walk, shadows, group, pairs, end, true)
+                                     : shade_packets(walk, shadows, group, pairs, end, false);
+    if (dark) {
+        set_live_packets(&walk->live, group, live & ~dark);
+        light_boxes_set(&walk->root, group,
+                        box_around_receivers(&walk->groups[group], live & ~dark));
+    }
+}
+
 static void shade_block(block_walk *walk, branch at, unsigned groups) {
     frusta shadows;
-    unsigned ahead = see_cluster(walk->face, at, &shadows), wanted = 0;
-
+    unsigned ahead = see_cluster(walk->face, at, &shadows), lanes = 0;
     FOR_EACH_BIT (group, groups) {
-        light_box receivers = light_boxes_get(&walk->root, group);
-        wanted |= casters_reaching(&shadows.of.seen, receivers) & ahead;
+        lanes |= casters_reaching(&shadows.of.seen, light_boxes_get(&walk->root, group)) & ahead;
     }
-    if (!wanted) {
+    if (!lanes) {
         return;
     }
     COUNT(block_setups, 1);
-    wanted = set_frusta(walk->face, walk->reach, &shadows, wanted);
+    lanes = set_frusta(walk->face, walk->reach, &shadows, lanes);
     FOR_EACH_BIT (group, groups) {
-        uint32_t pairs[LANES * LANES], *end = pairs;
-        unsigned live = walk->live.packets[group];
-        unsigned lanes = 0;
-        FOR_EACH_PART (lane) {
-            lanes |= mask_bits(frustum_reaches(
-                         &shadows, -1, wide_box_splat(light_boxes_get(&walk->root, group)), lane))
-                     << lane;
-        }
-        FOR_EACH_BIT (triangle_lane, lanes & wanted) {
-            unsigned packets = 0;
-            COUNT(block_groups, 1);
-            FOR_EACH_PART (lane) {
-                wide_box receivers = wide_box_load(&walk->groups[group], lane);
-                packets |= mask_bits(frustum_reaches(&shadows, (int)triangle_lane, receivers, lane))
-                           << lane;
-            }
-            end = emit_lanes(end, packets & live, triangle_lane * LANES, 0);
-        }
-        unsigned dark = shade_packets(walk, &shadows, group, pairs, end);
-        set_live_packets(&walk->live, group, live & ~dark);
-        if (dark) {
-            light_boxes_set(&walk->root, group,
-                            box_around_receivers(&walk->groups[group], live & ~dark));
-        }
+        shade_group(walk, &shadows, lanes, group);
     }
 }
 
