@@ -52,9 +52,6 @@ static double cost_of_blocks(round_size size) {
 }
 
 batch_way fastest_way(const batch_job *job) {
-    if (TUNE("WAY", 3) < 3) {
-        return (batch_way)TUNE("WAY", 3);
-    }
     round_size size = measure_round(job);
     double preparing = job->moving.mesh ? 0 : 400 * size.moving;
     double lights = size.lights * cost_of_one_light(size);
