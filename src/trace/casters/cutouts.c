@@ -57,14 +57,56 @@ static bool add_texture(const scaphe_allocator *allocator, job_pool *pool,
     return texture->solid;
 }
 
-static void add_triangles(const scaphe_mesh *mesh, const cutout_texture *texture,
-                          cutout_triangle *triangles) {
-    for (size_t i = 0; i < mesh->triangle_count; i++) {
-        triangles[i].texture = texture;
+// Many meshes share one texture, of which a corner has holes. Their other triangles can be opaque.
+// One that crosses the texture's border, or covers more than is worth searching, keeps it.
+static bool is_wholly_solid(const cutout_triangle *caster) {
+    enum { MOST_TEXELS = 1 << 16 };
+    const cutout_texture *texture = caster->texture;
+    size_t first[2], end[2];
+    for (int i = 0; i < 2; i++) {
+        double low = min_float(min_float(caster->uv[0][i], caster->uv[1][i]), caster->uv[2][i]);
+        double high = max_float(max_float(caster->uv[0][i], caster->uv[1][i]), caster->uv[2][i]);
+        double tile = texture->wrap[i] == SCAPHE_WRAP_REPEAT ? floor(low) : 0;
+        if (low < tile || high >= tile + 1) {
+            return false;
+        }
+        first[i] = (size_t)((low - tile) * texture->size[i]);
+        end[i] = min_size((size_t)((high - tile) * texture->size[i]) + 1, texture->size[i]);
+    }
+    if ((end[0] - first[0]) * (end[1] - first[1]) > MOST_TEXELS) {
+        return false;
+    }
+    for (size_t y = first[1]; y < end[1]; y++) {
+        for (size_t x = first[0]; x < end[0];) {
+            size_t texel = y * texture->size[0] + x;
+            if (!is_solid_texel(texture, (uint32_t)x, (uint32_t)y)) {
+                return false;
+            }
+            x += texture->solid[texel / 8] == 0xff ? 8 - texel % 8 : 1;
+        }
+    }
+    return true;
+}
+
+typedef struct triangle_list {
+    const scaphe_mesh *mesh;
+    const cutout_texture *texture;
+    cutout_triangle *triangles;
+} triangle_list;
+
+static void add_triangles(void *user, size_t first, size_t end) {
+    const triangle_list *list = user;
+    const scaphe_mesh *mesh = list->mesh;
+    cutout_triangle *triangles = list->triangles;
+    for (size_t i = first; i < end; i++) {
+        triangles[i].texture = list->texture;
         for (int corner = 0; corner < 3; corner++) {
             size_t vertex = mesh_vertex_index(mesh, 3 * i + corner);
             triangles[i].uv[corner][0] = (float)point_coordinate(&mesh->cutout.uvs, vertex, 0);
             triangles[i].uv[corner][1] = (float)point_coordinate(&mesh->cutout.uvs, vertex, 1);
+        }
+        if (is_wholly_solid(&triangles[i])) {
+            triangles[i].texture = NULL;
         }
     }
 }
@@ -87,7 +129,7 @@ scaphe_status cutout_table_build(const scaphe_allocator *allocator, job_pool *po
         table->textures[table->texture_count++] = (cutout_texture){0};
         if (meshes[i].cutout.alpha) {
             done = add_texture(allocator, pool, meshes, i, table->textures, owners, &owner_count);
-            add_triangles(&meshes[i], &table->textures[i], table->triangles + place);
+            job_pool_run_ranges(pool, done ? meshes[i].triangle_count : 0, add_triangles, &(triangle_list){&meshes[i], &table->textures[i], table->triangles + place});
             place += meshes[i].triangle_count;
         }
     }

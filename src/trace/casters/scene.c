@@ -18,10 +18,11 @@ static box local_bounds(const scaphe_points *vertices, const double origin[3]) {
     return bounds;
 }
 
-static void write_mesh(job_pool *pool, local_soup *soup, const mesh_record *record,
-                       const scaphe_mesh *mesh, const double origin[3]) {
+static void write_mesh(job_pool *pool, const scaphe_scene *scene, local_soup *soup, const mesh_record *record,
+                       const scaphe_mesh *mesh) {
+    const double *origin = record->is_placed ? record->origin : scene->origin;
     local_soup_write_vertices(pool, soup, record->start, &mesh->vertices, origin);
-    local_soup_write_triangles(pool, soup, record->start, mesh, record->first_cutout);
+    local_soup_write_triangles(pool, soup, record->start, mesh, &scene->cutouts, record->first_cutout);
 }
 
 static scaphe_status add_placed_mesh(job_pool *pool, scaphe_scene *scene, size_t index,
@@ -41,7 +42,7 @@ static scaphe_status add_placed_mesh(job_pool *pool, scaphe_scene *scene, size_t
         return status;
     }
     placing_store(scene, index, mesh->placements, mesh->placement_count);
-    write_mesh(pool, &record->own, record, mesh, record->origin);
+    write_mesh(pool, scene, &record->own, record, mesh);
     if (!record->is_moving) {
         status =
             prepared_mesh_build(&scene->allocator, pool, &record->own, &record->prepared, error);
@@ -66,7 +67,7 @@ static scaphe_status join_meshes(job_pool *pool, scaphe_scene *scene, const scap
         local_soup_resize(&scene->allocator, soup, size, scene->cutouts.triangles, error);
     for (size_t i = 0; !status && i < scene->mesh_count; i++) {
         if (!scene->meshes[i].is_placed && scene->meshes[i].is_moving == moving) {
-            write_mesh(pool, soup, &scene->meshes[i], &meshes[i], scene->origin);
+            write_mesh(pool, scene, soup, &scene->meshes[i], &meshes[i]);
         }
     }
     return status;

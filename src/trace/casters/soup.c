@@ -49,6 +49,7 @@ typedef struct triangle_copy {
     local_soup *soup;
     soup_size start;
     const uint32_t *indices;
+    const cutout_table *table;
     uint32_t first_cutout;
 } triangle_copy;
 
@@ -60,12 +61,14 @@ static void copy_triangles(void *user, size_t first, size_t end) {
     }
     uint32_t *cutouts = copy.soup->cutouts.data;
     for (size_t i = first; cutouts && i < end; i++) {
-        cutouts[copy.start.triangles + i] = copy.first_cutout ? copy.first_cutout + (uint32_t)i : 0;
+        uint32_t place = copy.first_cutout + (uint32_t)i;
+        bool has_holes = copy.first_cutout && copy.table->triangles[place].texture;
+        cutouts[copy.start.triangles + i] = has_holes ? place : 0;
     }
 }
 
 void local_soup_write_triangles(job_pool *pool, local_soup *soup, soup_size start,
-                                const scaphe_mesh *mesh, uint32_t first_cutout) {
-    triangle_copy copy = {soup, start, mesh->indices, first_cutout};
+                                const scaphe_mesh *mesh, const cutout_table *table, uint32_t first_cutout) {
+    triangle_copy copy = {soup, start, mesh->indices, table, first_cutout};
     job_pool_run_ranges(pool, mesh->triangle_count, copy_triangles, &copy);
 }

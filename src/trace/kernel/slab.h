@@ -223,7 +223,7 @@ static void prefetch_group(slab_tree *slab, size_t group) {
 
 static void read_group(slab_tree *slab, size_t group) {
     prefetch_group(slab, group);
-    if (TUNE("PF", 1)) prefetch_group(slab, group + 1);
+    prefetch_group(slab, group + 1);
     for (size_t i = group * LANES; i < min_size((group + 1) * LANES, slab->packet_count); i++) {
         const packet *one = &slab->packets[slab->packet_order[i]];
         if (one->of_singles) {

@@ -17,7 +17,7 @@ enum { HELD_CLUSTERS = 8, BOX_QUEUE = 128, RECEIVER_QUEUE = 256 };
 // 16, plus its lane.
 typedef struct stream {
     frusta held[HELD_CLUSTERS];
-    uint32_t held_lanes[HELD_CLUSTERS];
+    uint32_t held_lanes[HELD_CLUSTERS], with_holes[HELD_CLUSTERS];
     light_box held_bounds[HELD_CLUSTERS];
     size_t held_count;
     unsigned near_packets, set_up; // a bit for each that is held
@@ -32,7 +32,9 @@ typedef struct stream {
     slab_tree slab;
 } stream;
 
-INLINE void test_packets_with(stream *flow, size_t count, bool has_cutouts) {
+// Returns the start of the queue, which is then empty.
+__attribute__((noinline)) static uint32_t *test_packets(stream *flow, const uint32_t *end) {
+    size_t count = (size_t)(end - flow->packet_pairs);
     slab_tree *slab = &flow->slab;
     const receiver_rows *rows = slab->rows;
     uint32_t *live = slab->live;
@@ -53,9 +55,8 @@ INLINE void test_packets_with(stream *flow, size_t count, bool has_cutouts) {
         unsigned was_live = live[index], blocked = maybe[i] & was_live;
         verdict floats = {blocked, surely[i]};
         COUNT(hits, blocked != 0);
-        if (__builtin_expect(
-                (blocked & ~floats.surely) || (has_cutouts && blocked && cutout_of(shadows, lane)),
-                0)) {
+        unsigned has_holes = -(flow->with_holes[(pair & 0xffff) / LANES] >> lane & 1);
+        if (__builtin_expect(blocked & (~floats.surely | has_holes), 0)) {
             COUNT(doubts, 1);
             blocked = settle(slab->job->scene, slab->face, shadows, lane, &rows[index], floats);
         }
@@ -63,16 +64,6 @@ INLINE void test_packets_with(stream *flow, size_t count, bool has_cutouts) {
         newly_dark += (blocked == was_live) & (blocked != 0);
     }
     flow->newly_dark += newly_dark;
-}
-
-// Returns the start of the queue, which is then empty.
-__attribute__((noinline)) static uint32_t *test_packets(stream *flow, const uint32_t *end) {
-    size_t count = (size_t)(end - flow->packet_pairs);
-    if (flow->slab.job->scene->cutouts.triangles) {
-        test_packets_with(flow, count, true);
-    } else {
-        test_packets_with(flow, count, false);
-    }
     return flow->packet_pairs;
 }
 
@@ -82,15 +73,14 @@ __attribute__((noinline)) static uint32_t *test_receivers(stream *flow, const ui
     const receiver_rows *rows = slab->rows;
     uint32_t *live = slab->live;
     size_t newly_dark = 0;
-    bool has_cutouts = slab->job->scene->cutouts.triangles;
     COUNT(receiver_pairs, end - flow->receiver_pairs);
     for (const uint32_t *pair = flow->receiver_pairs; pair < end; pair++) {
         uint32_t index = (*pair >> 16) / LANES, lane = (*pair >> 16) % LANES;
         uint32_t held = (*pair & 0xffff) / LANES, was_live = live[index];
         verdict floats = test_frustum(&flow->held[held], -1, &rows[index], (int)lane);
         floats.maybe &= flow->held_lanes[held] & -(was_live >> lane & 1);
-        unsigned blocked = (floats.maybe & floats.surely) != 0;
-        if (__builtin_expect(has_cutouts ? floats.maybe : floats.maybe & (blocked - 1), 0)) {
+        unsigned blocked = (floats.maybe & floats.surely & ~flow->with_holes[held]) != 0;
+        if (__builtin_expect(floats.maybe & (blocked - 1), 0)) {
             blocked = settle_receiver(slab->job->scene, slab->face, &flow->held[held], &rows[index],
                                       lane, floats);
         }
@@ -179,7 +169,9 @@ static void set_up(stream *flow, size_t held) {
     unsigned lanes = set_frusta(slab->face, slab->reach, shadows, flow->held_lanes[held]);
     lanes &= frusta_reaching(shadows, slab->bounds, slab->region);
     flow->held_lanes[held] = lanes;
+    flow->with_holes[held] = 0;
     FOR_EACH_PART(lane) {
+        flow->with_holes[held] |= shadows->cutouts ? mask_bits(wide_nonzero(shadows->cutouts + lane)) << lane : 0;
         float *z = shadows->of.seen.z + lane;
         wide_store(z, wide_select(mask_from_bits(lanes >> lane), wide_load(z), wide_splat(INFINITY)));
     }

@@ -2,15 +2,17 @@
 #ifndef SCAPHE_TRACE_KERNEL_TRACE_SLAB_H
 #define SCAPHE_TRACE_KERNEL_TRACE_SLAB_H
 
-#include "trace/kernel/rays.h"
+#include "trace/kernel/batch_walk.h"
 #include "trace/kernel/stream.h"
 
-// With more prepared clusters than this for each packet, single rays cost less than streaming.
-enum { CLUSTERS_PER_PACKET = 24, DEPTH_LAYERS = 16 };
+// With more than these for each packet, single rays cost less than streaming.
+enum { CLUSTERS_PER_PACKET = 32, CANDIDATES_PER_PACKET = 6 };
+
+enum { DEPTH_LAYERS = 16 };
 
 typedef struct candidate {
     light_box seen;
-    uint32_t instance, cluster;
+    branch at;
 } candidate;
 
 typedef struct slab_worker {
@@ -18,40 +20,39 @@ typedef struct slab_worker {
     candidate *candidates;
     uint32_t *order;
     size_t candidate_count;
-    size_t budget; // of nodes and clusters
+    size_t room;         // for nodes and candidates
+    size_t cluster_room; // for the clusters below the candidates
 } slab_worker;
 
 static slab_worker carve_slab_worker(const trace_job *job, carver *from) {
     slab_worker worker = {.flow = carve(from, 1, sizeof(stream))};
-    size_t most = job->scene->instance_count ? job->slab_capacity * CLUSTERS_PER_PACKET + LANES : 0;
+    size_t most = job->scene->instance_count ? job->slab_capacity * CANDIDATES_PER_PACKET + LANES : 0;
     worker.candidates = carve(from, most, sizeof(candidate));
     worker.order = carve(from, most, sizeof(uint32_t));
     carve_slab(job, from, worker.flow ? &worker.flow->slab : &(slab_tree){0});
     return worker;
 }
 
-// Lists the clusters whose boxes reach the slab's. Returns false if they are too many. `copy` is
-// NULL among the nodes over the instances.
-static bool list_candidates(slab_worker *worker, const instance *copy, uint32_t index) {
+// Lists the lowest nodes whose boxes reach the slab's, and any clusters above them. Returns false
+// if they are too many.
+static bool list_candidates(slab_worker *worker, branch at) {
     const slab_tree *slab = &worker->flow->slab;
-    const scaphe_scene *scene = slab->job->scene;
-    const box_node *node = copy ? &copy->mesh->nodes[index] : &scene->instance_nodes[index];
+    const box_node *node = node_at(slab->job->scene, at);
     light_boxes seen;
-    unsigned children = project_children(slab->face, node,
-                                         copy && copy->is_placed ? &copy->placement : NULL, &seen);
-    FOR_EACH_BIT (i, children & casters_reaching(&seen, slab->bounds)) {
-        uint32_t child = node->child[i];
-        if (!worker->budget--) {
-            return false;
-        }
-        if (!(node->leaves >> i & 1)) {
-            if (!list_candidates(worker, copy, child)) {
-                return false;
-            }
-        } else if (copy) {
-            worker->candidates[worker->candidate_count++] =
-                (candidate){light_boxes_get(&seen, i), (uint32_t)(copy - scene->instances), child};
-        } else if (!list_candidates(worker, &scene->instances[child], 0)) {
+    unsigned children = see_children(slab->face, at, node, slab->bounds, &seen);
+    bool is_low = at.copy && node->count <= LANES * LANES;
+    size_t reached = (size_t)__builtin_popcount(children);
+    size_t clusters = is_low ? reached * node->count / (size_t)__builtin_popcount(node->used) : 0;
+    if (reached > worker->room || clusters > worker->cluster_room) {
+        return false;
+    }
+    worker->room -= reached;
+    worker->cluster_room -= clusters;
+    FOR_EACH_BIT (i, children) {
+        branch child = child_at(slab->job->scene, at, node, i);
+        if (is_low || child.is_cluster || (!at.copy && child.copy && child.copy->mesh->triangle_count <= LANES * LANES)) {
+            worker->candidates[worker->candidate_count++] = (candidate){light_boxes_get(&seen, i), child};
+        } else if (!list_candidates(worker, child)) {
             return false;
         }
     }
@@ -84,45 +85,66 @@ static void order_candidates(slab_worker *worker) {
     }
 }
 
-static void stream_candidates(slab_worker *worker, const uint32_t *indices, size_t count) {
-    stream *flow = worker->flow;
-    const instance *instances = flow->slab.job->scene->instances;
-    light_box boxes[MAX_SEARCHES];
-    for (size_t i = 0; i < count; i++) {
-        boxes[i] = worker->candidates[indices[i]].seen;
+INLINE void prefetch_branch(const scaphe_scene *scene, branch at) {
+    const char *memory = at.is_cluster ? (const char *)&at.copy->mesh->clusters[at.index]
+                                       : (const char *)node_at(scene, at);
+    _Pragma("GCC unroll 9") for (size_t line = 0; line < sizeof(cluster); line += CACHE_LINE) {
+        __builtin_prefetch(memory + line);
     }
-    unsigned wanted =
-        flow->slab.is_sorted ? boxes_reaching_packets(&flow->slab, boxes, count) : (1U << count) - 1;
-    FOR_EACH_BIT(i, wanted) {
-        const candidate *next = &worker->candidates[indices[i]];
-        const char *memory = (const char *)&instances[next->instance].mesh->clusters[next->cluster];
-        for (size_t line = 0; line < sizeof(cluster); line += CACHE_LINE) {
-            __builtin_prefetch(memory + line);
+}
+
+// Streams all below up to 16 branches that reaches a live packet.
+static void stream_branches(stream *flow, const branch *branches, const light_box *boxes, size_t count) {
+    const slab_tree *slab = &flow->slab;
+    const scaphe_scene *scene = slab->job->scene;
+    unsigned wanted = slab->is_sorted ? boxes_reaching_packets(slab, boxes, count) : (1U << count) - 1;
+    FOR_EACH_BIT (i, wanted) {
+        prefetch_branch(scene, branches[i]);
+    }
+    FOR_EACH_BIT (i, wanted) {
+        branch at = branches[i];
+        if (at.is_cluster) {
+            cluster placed;
+            unsigned lanes;
+            const cluster *in_scene = cluster_of(at.copy, at.index, &placed, next_held(flow), &lanes);
+            stream_cluster(flow, in_scene, lanes);
+            continue;
         }
-    }
-    FOR_EACH_BIT(i, wanted) {
-        const candidate *next = &worker->candidates[indices[i]];
-        cluster placed;
-        unsigned lanes;
-        const cluster *in_scene =
-            cluster_of(&instances[next->instance], next->cluster, &placed, next_held(flow), &lanes);
-        stream_cluster(flow, in_scene, lanes);
+        const box_node *node = node_at(scene, at);
+        light_boxes seen;
+        branch children[LANES];
+        light_box child_boxes[LANES];
+        size_t child_count = 0;
+        FOR_EACH_BIT (lane, see_children(slab->face, at, node, slab->bounds, &seen)) {
+            children[child_count] = child_at(scene, at, node, lane);
+            child_boxes[child_count++] = light_boxes_get(&seen, lane);
+        }
+        stream_branches(flow, children, child_boxes, child_count);
     }
 }
 
 static void stream_prepared(slab_worker *worker) {
     stream *flow = worker->flow;
     slab_tree *slab = &flow->slab;
-    worker->budget =
-        (slab->packet_count + divide_up(slab->single_count, LANES)) * CLUSTERS_PER_PACKET + LANES;
-    if (!list_candidates(worker, NULL, 0)) {
+    size_t packets = slab->packet_count + divide_up(slab->single_count, LANES);
+    worker->room = packets * CANDIDATES_PER_PACKET + LANES;
+    worker->cluster_room = packets * TUNE("CPP", CLUSTERS_PER_PACKET) + LANES;
+    if (!list_candidates(worker, (branch){0})) {
         trace_rays(slab);
         return;
     }
     COUNT(candidates, worker->candidate_count);
     order_candidates(worker);
-    for (size_t i = 0; i < worker->candidate_count && !is_all_dark(flow); i += MAX_SEARCHES) {
-        stream_candidates(worker, worker->order + i, min_size(MAX_SEARCHES, worker->candidate_count - i));
+    size_t step = TUNE("STEP", 4);
+    for (size_t first = 0; first < worker->candidate_count && !is_all_dark(flow); first += step) {
+        branch branches[MAX_SEARCHES];
+        light_box boxes[MAX_SEARCHES];
+        size_t count = min_size(step, worker->candidate_count - first);
+        for (size_t i = 0; i < count; i++) {
+            branches[i] = worker->candidates[worker->order[first + i]].at;
+            boxes[i] = worker->candidates[worker->order[first + i]].seen;
+        }
+        stream_branches(flow, branches, boxes, count);
     }
 }
 
