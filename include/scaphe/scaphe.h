@@ -162,6 +162,7 @@ SCAPHE_API scaphe_status scaphe_scene_create(scaphe_tracer *tracer, const scaphe
 SCAPHE_API void scaphe_scene_destroy(scaphe_scene *scene); // NULL is allowed
 
 // Replaces the vertices of a moving mesh with as many new ones. `mesh` is its index at creation.
+// The first call for a mesh takes longer, as it orders the triangles by their indices.
 SCAPHE_API scaphe_status scaphe_scene_set_vertices(scaphe_tracer *tracer, scaphe_scene *scene,
                                                    size_t mesh, const scaphe_points *vertices,
                                                    scaphe_error *error);

@@ -2,8 +2,6 @@
 #ifndef SCAPHE_TRACE_LIGHT_H
 #define SCAPHE_TRACE_LIGHT_H
 
-#include "trace/tuning.h"
-
 #include <scaphe/scaphe.h>
 
 #include <math.h>

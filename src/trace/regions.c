@@ -31,7 +31,8 @@ static size_t take_samples(const local_light *light, const scaphe_points *positi
 }
 
 // `cell` is as the limits are.
-static void split(region_map *map, int node, int depth, quad cell, size_t regions, sort_item *samples, size_t count) {
+static void split(region_map *map, int node, int depth, quad cell, size_t regions,
+                  sort_item *samples, size_t count) {
     float low[2] = {INFINITY, INFINITY}, high[2] = {-INFINITY, -INFINITY};
     for (size_t i = 0; i < count; i++) {
         for (int axis = 0; axis < 2; axis++) {
@@ -57,14 +58,16 @@ static void split(region_map *map, int node, int depth, quad cell, size_t region
     below[axis + 2] = map->nodes[node].cut;
     above[axis] = -map->nodes[node].cut;
     split(map, lesser, depth + 1, below, regions / 2, samples, before);
-    split(map, lesser + 1, depth + 1, above, regions - regions / 2, samples + before, count - before);
+    split(map, lesser + 1, depth + 1, above, regions - regions / 2, samples + before,
+          count - before);
 }
 
 void region_map_build(region_map *map, const local_light *light, const scaphe_points *positions,
-                      const double origin[3], size_t wanted, size_t triangle_count, sort_item *samples) {
+                      const double origin[3], size_t wanted, size_t triangle_count,
+                      sort_item *samples) {
     // Dissolving a packet has a cost for each receiver, and keeping a wide one for each triangle.
     float balance = sqrtf((float)positions->count / (float)(triangle_count + 1));
-    map->widest_share = min_float(max_float(TUNE("LOOSE", 0.08F) * balance, 0.08F), 0.5F);
+    map->widest_share = min_float(max_float(0.08F * balance, 0.08F), 0.5F);
 
     // Each face gets a region even if no sample fell on it.
     wanted = min_size(wanted, MAX_REGIONS - FACE_COUNT);
@@ -82,8 +85,8 @@ void region_map_build(region_map *map, const local_light *light, const scaphe_po
             select_rank(samples, left, KEY_FACE, count);
         }
         int first = map->region_count;
-        split(map, face, 0, (quad){0} + INFINITY, count ? min_size(divide_up(count * wanted, total), count) : 1, samples,
-              count);
+        split(map, face, 0, (quad){0} + INFINITY,
+              count ? min_size(divide_up(count * wanted, total), count) : 1, samples, count);
         memset(map->face + first, face, (size_t)(map->region_count - first));
         samples += count;
         left -= count;

@@ -28,7 +28,8 @@ typedef struct region_map {
 
 // `samples` is scratch for SAMPLES_PER_REGION times `wanted`, which is at most MAX_REGIONS.
 void region_map_build(region_map *map, const local_light *light, const scaphe_points *positions,
-                      const double origin[3], size_t wanted, size_t triangle_count, sort_item *samples);
+                      const double origin[3], size_t wanted, size_t triangle_count,
+                      sort_item *samples);
 
 // Takes each point from the node given, its face, to its region.
 void region_map_find(const region_map *map, const float (*points)[2], uint8_t *places,

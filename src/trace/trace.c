@@ -40,9 +40,7 @@ static size_t wanted_region_count(const scaphe_tracer *tracer, const trace_job *
     size_t receivers = job->positions.count, triangles = likely_triangle_count(job);
     size_t for_threads = min_size(min_size((receivers + triangles) / LEAST_TASK, receivers / 128),
                                   8 * (size_t)tracer->thread_count);
-    return min_size(
-        max_size(max_size(receivers / (size_t)TUNE("REGION", REGION_RECEIVERS), for_threads), 1),
-        MAX_REGIONS);
+    return min_size(max_size(max_size(receivers / REGION_RECEIVERS, for_threads), 1), MAX_REGIONS);
 }
 
 // Returns the scratch for the region map's samples.
@@ -154,7 +152,6 @@ scaphe_status trace_checked(scaphe_tracer *tracer, const scaphe_scene *scene,
                             const scaphe_light *light, const scaphe_receivers *receivers,
                             uint8_t *shadows, scaphe_error *error) {
     trace_job job = {.scene = scene, .curve = &tracer->curve};
-    COUNT(traces, 1);
     light_to_local(light, receivers, scene->origin, &job.light);
     size_t total = receivers->positions.count;
     size_t per_round = total ? divide_up(total, divide_up(total, ROUND_RECEIVERS)) : 0;

@@ -129,7 +129,9 @@ scaphe_status cutout_table_build(const scaphe_allocator *allocator, job_pool *po
         table->textures[table->texture_count++] = (cutout_texture){0};
         if (meshes[i].cutout.alpha) {
             done = add_texture(allocator, pool, meshes, i, table->textures, owners, &owner_count);
-            job_pool_run_ranges(pool, done ? meshes[i].triangle_count : 0, add_triangles, &(triangle_list){&meshes[i], &table->textures[i], table->triangles + place});
+            job_pool_run_ranges(
+                pool, done ? meshes[i].triangle_count : 0, add_triangles,
+                &(triangle_list){&meshes[i], &table->textures[i], table->triangles + place});
             place += meshes[i].triangle_count;
         }
     }

@@ -228,7 +228,8 @@ void placing_update_copies(job_pool *pool, scaphe_scene *scene) {
         scaphe_mesh own = {.indices = mesh->own.indices.data,
                            .triangle_count = mesh->size.triangles};
         for (size_t copy = 0; copy < mesh->placement_count; copy++) {
-            local_soup_write_triangles(pool, &scene->moving, start, &own, &scene->cutouts, mesh->first_cutout);
+            local_soup_write_triangles(pool, &scene->moving, start, &own, &scene->cutouts,
+                                       mesh->first_cutout);
             start.vertices += mesh->size.vertices;
             start.triangles += mesh->size.triangles;
         }

@@ -18,11 +18,12 @@ static box local_bounds(const scaphe_points *vertices, const double origin[3]) {
     return bounds;
 }
 
-static void write_mesh(job_pool *pool, const scaphe_scene *scene, local_soup *soup, const mesh_record *record,
-                       const scaphe_mesh *mesh) {
+static void write_mesh(job_pool *pool, const scaphe_scene *scene, local_soup *soup,
+                       const mesh_record *record, const scaphe_mesh *mesh) {
     const double *origin = record->is_placed ? record->origin : scene->origin;
     local_soup_write_vertices(pool, soup, record->start, &mesh->vertices, origin);
-    local_soup_write_triangles(pool, soup, record->start, mesh, &scene->cutouts, record->first_cutout);
+    local_soup_write_triangles(pool, soup, record->start, mesh, &scene->cutouts,
+                               record->first_cutout);
 }
 
 static scaphe_status add_placed_mesh(job_pool *pool, scaphe_scene *scene, size_t index,
@@ -198,7 +199,10 @@ static scaphe_status check_change(const scaphe_tracer *tracer, const scaphe_scen
 
 static scaphe_status move_unplaced_mesh(job_pool *pool, scaphe_scene *scene, mesh_record *record,
                                         const scaphe_points *vertices, scaphe_error *error) {
-    scaphe_status status = record->is_in_patches ? SCAPHE_OK : order_in_patches(&scene->allocator, &scene->moving, record->start, record->size, error);
+    scaphe_status status = record->is_in_patches
+                               ? SCAPHE_OK
+                               : order_in_patches(&scene->allocator, &scene->moving, record->start,
+                                                  record->size, error);
     if (!status) {
         record->is_in_patches = true;
         local_soup_write_vertices(pool, &scene->moving, record->start, vertices, scene->origin);

@@ -68,7 +68,8 @@ static void copy_triangles(void *user, size_t first, size_t end) {
 }
 
 void local_soup_write_triangles(job_pool *pool, local_soup *soup, soup_size start,
-                                const scaphe_mesh *mesh, const cutout_table *table, uint32_t first_cutout) {
+                                const scaphe_mesh *mesh, const cutout_table *table,
+                                uint32_t first_cutout) {
     triangle_copy copy = {soup, start, mesh->indices, table, first_cutout};
     job_pool_run_ranges(pool, mesh->triangle_count, copy_triangles, &copy);
 }

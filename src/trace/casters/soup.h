@@ -27,7 +27,8 @@ void local_soup_release(const scaphe_allocator *allocator, local_soup *soup);
 void local_soup_write_vertices(job_pool *pool, local_soup *soup, soup_size start,
                                const scaphe_points *vertices, const double origin[3]);
 void local_soup_write_triangles(job_pool *pool, local_soup *soup, soup_size start,
-                                const scaphe_mesh *mesh, const cutout_table *table, uint32_t first_cutout);
+                                const scaphe_mesh *mesh, const cutout_table *table,
+                                uint32_t first_cutout);
 
 static inline const float *local_soup_corner(const local_soup *soup, size_t triangle, int corner) {
     const uint32_t *indices = soup->indices.data;

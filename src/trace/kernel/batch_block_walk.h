@@ -22,7 +22,6 @@ INLINE unsigned shade_packets(block_walk *walk, const frusta *shadows, unsigned 
     const receiver_rows *rows = &walk->rows[(size_t)group * LANES];
     uint16_t *live = &walk->live.lanes[(size_t)group * LANES];
     unsigned dark = 0;
-    COUNT(block_packets, end - pairs);
     for (; pairs < end; pairs++) {
         unsigned lane = *pairs / LANES, i = *pairs % LANES;
         verdict floats = test_frustum(shadows, (int)lane, &rows[i], -1);
@@ -47,7 +46,6 @@ __attribute__((noinline)) static void shade_group(block_walk *walk, const frusta
     uint32_t pairs[LANES * LANES], *end = pairs;
     FOR_EACH_BIT (i, reaching & lanes) {
         unsigned packets = 0;
-        COUNT(block_groups, 1);
         FOR_EACH_PART (lane) {
             wide_box receivers = wide_box_load(&walk->groups[group], lane);
             packets |= mask_bits(frustum_reaches(shadows, (int)i, receivers, lane)) << lane;
@@ -72,7 +70,6 @@ static void shade_block(block_walk *walk, branch at, unsigned groups) {
     if (!lanes) {
         return;
     }
-    COUNT(block_setups, 1);
     lanes = set_frusta(walk->face, walk->reach, &shadows, lanes);
     FOR_EACH_BIT (group, groups) {
         shade_group(walk, &shadows, lanes, group);

@@ -105,7 +105,6 @@ INLINE unsigned set_sky_part(const light_face *eye, frusta *out, int lane, unsig
 
 static unsigned set_sky(const light_face *eye, frusta *shadows, unsigned wanted) {
     unsigned clear = 0;
-    COUNT(batch_setups, 1);
     for (int lane = 0; lane < LANES; lane += PRECISE_WIDTH) {
         unsigned part = wanted >> lane & ((1U << PRECISE_WIDTH) - 1);
         clear |= part ? set_sky_part(eye, shadows, lane, part) << lane : 0;

@@ -66,7 +66,6 @@ static void cover_few_suns(const sky_walk *walk, branch at, few_suns *few, uint6
         int i = __builtin_ctzll(suns);
         verdict floats = triangles_over(&shadows, few->u[i], few->v[i]);
         bool is_blocked = floats.surely & opaque & lanes;
-        COUNT(batch_few_suns, 1);
         FOR_EACH_BIT (lane, floats.maybe & lanes & ~(floats.surely & opaque)) {
             unsigned sun = few->place[i] % LANES;
             is_blocked =
@@ -91,7 +90,6 @@ static void walk_few_suns(const sky_walk *walk, branch at, few_suns *few, uint64
     uint8_t order[LANES];
     for (unsigned rank = 0, count = order_children(&seen, children, order); rank < count; rank++) {
         uint64_t inside = 0;
-        COUNT(batch_few_children, 1);
         for (size_t first = 0; first < few->count; first += LANES) {
             inside |= (uint64_t)suns_in_box(few->u + first, few->v + first,
                                             light_boxes_get(&seen, order[rank]))
@@ -114,7 +112,6 @@ static void branch_with_few_suns(sky_walk *walk, branch at, few_suns *few, light
     few->bounds = bounds;
     few->bounds.z = INFINITY;
     few->blocked = 0;
-    COUNT(batch_lists, 1);
     walk_few_suns(walk, at, few, UINT64_MAX >> (64 - few->count));
     live_targets *live = &walk->live;
     for (uint64_t left = few->blocked; left; left &= left - 1) {
@@ -158,7 +155,6 @@ static void cover_many_suns(sky_walk *walk, branch at, light_box bounds) {
     const sky_patch *patch = walk->patch;
     frusta shadows;
     const light_boxes *seen = &shadows.of.seen;
-    COUNT(batch_many, 1);
     unsigned lanes = set_sky(&walk->eye, &shadows, see_cluster(&walk->eye, at, &shadows));
     FOR_EACH_BIT (group, receivers_reached(bounds, &patch->root) & walk->live.groups) {
         unsigned live = walk->live.packets[group];
@@ -203,7 +199,6 @@ static void walk_sky(sky_walk *walk, branch at, few_suns *few) {
         light_box bounds = light_boxes_get(&seen, order[rank]);
 
         few->count = list_suns(walk, bounds, few->place);
-        COUNT(batch_children, 1);
         if (few->count <= FEW_SUNS) {
             if (few->count) {
                 branch_with_few_suns(walk, child, few, bounds);

@@ -18,13 +18,6 @@ INLINE void set_live_packets(live_targets *live, unsigned group, unsigned packet
     live->groups &= ~((unsigned)!packets << group);
 }
 
-// A node of the scene's hierarchy, or a cluster. `copy` is NULL among the nodes over the instances.
-typedef struct branch {
-    const instance *copy;
-    uint32_t index;
-    bool is_cluster;
-} branch;
-
 // Writes the roots of the hierarchies, and returns their number.
 INLINE int list_roots(const batch_job *job, branch roots[2]) {
     const scaphe_scene *scene = job->scene;
@@ -36,35 +29,6 @@ INLINE int list_roots(const batch_job *job, branch roots[2]) {
         roots[count++] = (branch){&job->moving};
     }
     return count;
-}
-
-INLINE const box_node *node_at(const scaphe_scene *scene, branch at) {
-    return at.copy ? &at.copy->mesh->nodes[at.index] : &scene->instance_nodes[at.index];
-}
-
-INLINE branch child_at(const scaphe_scene *scene, branch at, const box_node *node, unsigned lane) {
-    bool is_leaf = node->leaves >> lane & 1;
-    return is_leaf && !at.copy ? (branch){&scene->instances[node->child[lane]]}
-                               : (branch){at.copy, node->child[lane], is_leaf};
-}
-
-// Returns the children that may shadow anything in `targets`.
-INLINE unsigned see_children(const light_face *face, branch at, const box_node *node,
-                             light_box targets, light_boxes *seen) {
-    COUNT(batch_nodes, 1);
-    unsigned ahead = at.copy && at.copy->is_placed
-                         ? project_children(face, node, &at.copy->placement, seen)
-                         : project_children(face, node, NULL, seen);
-    return ahead & casters_reaching(seen, targets);
-}
-
-// Returns the triangles that are not wholly behind the eye.
-INLINE unsigned see_cluster(const light_face *face, branch at, frusta *shadows) {
-    cluster placed;
-    unsigned lanes;
-    COUNT(batch_clusters, 1);
-    const cluster *in_scene = cluster_of(at.copy, at.index, &placed, shadows, &lanes);
-    return lanes & project_triangles(face, in_scene, &shadows->of);
 }
 
 // Lists the children by rising z, and returns their number. Counting those before each takes no

@@ -57,11 +57,14 @@ INLINE unsigned casters_reaching(const light_boxes *casters, light_box receivers
 
 // The largest of `values` in the chosen lanes, gathered over the parts of a row.
 INLINE wide keep_largest(int lane, wide so_far, unsigned lanes, wide values) {
-    wide kept = __builtin_constant_p(lanes) && lanes == ALL_LANES ? values : wide_select(mask_from_bits(lanes >> lane), values, wide_splat(-INFINITY));
+    wide kept = __builtin_constant_p(lanes) && lanes == ALL_LANES
+                    ? values
+                    : wide_select(mask_from_bits(lanes >> lane), values, wide_splat(-INFINITY));
     return lane ? wide_max(so_far, kept) : kept;
 }
 
-// The -low u, -low v, high u and high v of the chosen lanes. `depths` gets high z twice, then -low z.
+// The -low u, -low v, high u and high v of the chosen lanes. `depths` gets high z twice, then -low
+// z.
 INLINE quad extremes(const float *low_u, const float *low_v, const float *high_u,
                      const float *high_v, const float *z, unsigned lanes, quad *depths) {
     wide most[6] = {0};

@@ -142,7 +142,7 @@ INLINE void start_span(open_span *current, const trace_job *job, int region, siz
 
 INLINE void add_to_span(open_span *current, const receiver_rows *rows, quad seen) {
     current->seen = quad_max(current->seen, seen);
-    FOR_EACH_PART(lane) {
+    FOR_EACH_PART (lane) {
         _Pragma("GCC unroll 3") for (int axis = 0; axis < 3; axis++) {
             wide position = wide_load(rows->position[axis] + lane);
             current->low[axis] = wide_min(current->low[axis], position);
@@ -179,11 +179,10 @@ __attribute__((noinline)) static int place_run(receiver_dealer *dealer, size_t f
     const trace_job *job = dealer->job;
     int face = face_of_first(&job->light, rows, live);
     see_run(&job->light.faces[face], rows, on_face);
-    COUNT(placed, 1);
     if (!(live & ~lanes_in_view(&job->light.faces[face], on_face))) {
         quad sides = *seen = set_packet(made, on_face, live);
-        int region =
-            region_of(&job->regions, face, (float[]){(sides[2] - sides[0]) / 2, (sides[3] - sides[1]) / 2});
+        int region = region_of(&job->regions, face,
+                               (float[]){(sides[2] - sides[0]) / 2, (sides[3] - sides[1]) / 2});
         if (packet_width(sides) <= job->regions.widest_packet[region]) {
             return region;
         }
@@ -201,7 +200,7 @@ INLINE bool make_packets_with(receiver_dealer *dealer, size_t start, size_t end,
     start_span(&current, job, 0, 0);
     for (size_t first = start; first < end; first += LANES) {
         vector_rows rows;
-        prefetch_run(&dealer->positions, first + (size_t)TUNE("AHEAD", 16) * LANES);
+        prefetch_run(&dealer->positions, first + 16 * LANES);
         read_run(&dealer->positions, first, &rows);
         if (__builtin_expect(!run_is_valid(dealer, first, &rows), 0)) {
             return false;
@@ -214,12 +213,14 @@ INLINE bool make_packets_with(receiver_dealer *dealer, size_t start, size_t end,
         see_run(current.face, &rows, &on_face);
         quad seen = set_packet(&packets[count], &on_face, live);
         if (__builtin_expect(quad_all_at_most(seen, current.limits) &&
-                                 packet_width(seen) <= current.widest_packet, 1)) {
+                                 packet_width(seen) <= current.widest_packet,
+                             1)) {
             add_to_span(&current, &on_face, seen);
         } else {
             receiver_rows on_own_face;
             quad own_seen;
-            int region = place_run(dealer, first, &rows, live, &packets[count], &on_own_face, &own_seen);
+            int region =
+                place_run(dealer, first, &rows, live, &packets[count], &on_own_face, &own_seen);
             if (region < 0) {
                 continue;
             }

@@ -60,7 +60,8 @@ static void gather_last_cluster(const local_soup *soup, size_t first, cluster *t
 }
 
 // Returns the end of the list.
-INLINE seen_cluster *see_clusters(const trace_job *job, size_t first, size_t count, seen_cluster *seen) {
+INLINE seen_cluster *see_clusters(const trace_job *job, size_t first, size_t count,
+                                  seen_cluster *seen) {
     const local_soup *soup = &job->scene->moving;
     cluster in_scene[CLUSTERS_AT_ONCE];
     for (size_t i = 0; i < count; i++) {
@@ -72,11 +73,13 @@ INLINE seen_cluster *see_clusters(const trace_job *job, size_t first, size_t cou
     }
     for (size_t i = 0; i < count; i++) {
         unsigned lanes = (1U << min_size(LANES, soup->size.triangles - (first + i) * LANES)) - 1;
-        unsigned faces = job->light.kind == SCAPHE_SUN ? 1 : faces_touched(&job->light, &in_scene[i]);
-        FOR_EACH_BIT(face, faces & job->used_faces) {
+        unsigned faces =
+            job->light.kind == SCAPHE_SUN ? 1 : faces_touched(&job->light, &in_scene[i]);
+        FOR_EACH_BIT (face, faces & job->used_faces) {
             casters triangles;
-            unsigned ahead = project_triangles(&job->light.faces[face], &in_scene[i], &triangles) & lanes;
-            FOR_EACH_PART(lane) {
+            unsigned ahead =
+                project_triangles(&job->light.faces[face], &in_scene[i], &triangles) & lanes;
+            FOR_EACH_PART (lane) {
                 wide_box_store(&seen->triangles, lane, wide_box_load(&triangles.seen, lane));
             }
             seen->entry.cluster = (uint16_t)((first + i) % CHUNK_CLUSTERS);
@@ -87,7 +90,8 @@ INLINE seen_cluster *see_clusters(const trace_job *job, size_t first, size_t cou
     return seen;
 }
 
-INLINE void deal_clusters(const trace_job *job, triangle_dealer *dealer, size_t first, size_t count) {
+INLINE void deal_clusters(const trace_job *job, triangle_dealer *dealer, size_t first,
+                          size_t count) {
     seen_cluster seen[CLUSTERS_AT_ONCE * FACE_COUNT];
     uint32_t pairs[CLUSTERS_AT_ONCE * MAX_REGIONS + LANES], *end = pairs; // cluster << 16 | region
     uint32_t seen_count = (uint32_t)(see_clusters(job, first, count, seen) - seen);
@@ -97,7 +101,8 @@ INLINE void deal_clusters(const trace_job *job, triangle_dealer *dealer, size_t 
     for (uint32_t row = 0; row * LANES < (uint32_t)job->regions.region_count; row++) {
         for (uint32_t i = 0; i < seen_count; i++) {
             unsigned regions = receivers_reached(seen[i].bounds, &job->region_boxes[row]);
-            end = emit_lanes(end, regions & job->face_regions[seen[i].face][row], i << 16 | row * LANES, 0);
+            end = emit_lanes(end, regions & job->face_regions[seen[i].face][row],
+                             i << 16 | row * LANES, 0);
         }
     }
     dealt_cluster *entries = dealer->entries;
@@ -118,7 +123,8 @@ INLINE void deal_clusters(const trace_job *job, triangle_dealer *dealer, size_t 
 static void deal_triangles(void *user, size_t chunk, int worker) {
     const trace_job *job = user;
     triangle_dealer dealer = carve_triangle_dealer(job, &(carver){worker_memory(job, worker)});
-    size_t end = min_size((chunk + 1) * CHUNK_CLUSTERS, divide_up(job->scene->moving.size.triangles, LANES));
+    size_t end =
+        min_size((chunk + 1) * CHUNK_CLUSTERS, divide_up(job->scene->moving.size.triangles, LANES));
     for (size_t first = chunk * CHUNK_CLUSTERS; first < end; first += CLUSTERS_AT_ONCE) {
         deal_clusters(job, &dealer, first, min_size(CLUSTERS_AT_ONCE, end - first));
     }

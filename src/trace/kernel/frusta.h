@@ -252,7 +252,8 @@ INLINE verdict test_frustum(const frusta *shadows, int triangle_lane, const rece
 // Whether boxes of receivers are within reach of frusta, in one part of a row: of `triangle_lane`,
 // or of each if that is -1. Rounding is monotonic, so no receiver can score more on an edge than
 // its box's best corner.
-INLINE mask frustum_reaches(const frusta *shadows, int triangle_lane, wide_box receivers, int lane) {
+INLINE mask frustum_reaches(const frusta *shadows, int triangle_lane, wide_box receivers,
+                            int lane) {
     wide inside = {0};
     _Pragma("GCC unroll 3") for (int i = 0; i < 3; i++) {
         wide a = one_or_row(shadows->edge[i][0], triangle_lane, lane);
@@ -262,9 +263,10 @@ INLINE mask frustum_reaches(const frusta *shadows, int triangle_lane, wide_box r
         best = wide_max(wide_fma(a, receivers.low_u, best), wide_fma(a, receivers.high_u, best));
         inside = i ? wide_min(inside, best) : best;
     }
-    wide_box caster = triangle_lane >= 0
-                          ? wide_box_splat(light_boxes_get(&shadows->of.seen, (size_t)triangle_lane))
-                          : wide_box_load(&shadows->of.seen, lane);
+    wide_box caster =
+        triangle_lane >= 0
+            ? wide_box_splat(light_boxes_get(&shadows->of.seen, (size_t)triangle_lane))
+            : wide_box_load(&shadows->of.seen, lane);
     return may_shadow(caster, receivers) & wide_at_most(wide_splat(0), inside);
 }
 
@@ -272,7 +274,7 @@ INLINE mask frustum_reaches(const frusta *shadows, int triangle_lane, wide_box r
 // that a floor or a wall shadows nothing on it, however the light falls.
 INLINE unsigned frusta_reaching(const frusta *shadows, light_box seen, receiver_bounds bounds) {
     unsigned lanes = 0;
-    FOR_EACH_PART(lane) {
+    FOR_EACH_PART (lane) {
         wide behind = wide_splat(0);
         _Pragma("GCC unroll 3") for (int axis = 2; axis >= 0; axis--) {
             wide normal = wide_load(shadows->normal[axis] + lane);
@@ -310,9 +312,10 @@ __attribute__((noinline)) static unsigned settle(const scaphe_scene *scene, cons
 }
 
 // Turns a verdict on one receiver into whether any of the triangles blocks it.
-static bool settle_receiver(const scaphe_scene *scene, const light_face *face, const frusta *shadows,
-                            const receiver_rows *rows, unsigned lane, verdict floats) {
-    FOR_EACH_BIT(i, floats.maybe) {
+static bool settle_receiver(const scaphe_scene *scene, const light_face *face,
+                            const frusta *shadows, const receiver_rows *rows, unsigned lane,
+                            verdict floats) {
+    FOR_EACH_BIT (i, floats.maybe) {
         verdict on_one = {1U << lane, (floats.surely >> i & 1) << lane};
         if ((on_one.surely && !cutout_of(shadows, i)) ||
             settle(scene, face, shadows, i, rows, on_one)) {

@@ -72,15 +72,19 @@ static unsigned solid_lanes(const light_face *face, const triangle *caster,
             offset[axis] = precise_load(position[axis] + lane) * sign[axis] - corner[0][axis];
         }
         _Pragma("GCC unroll 3") for (int i = 0; i < 3; i++) {
-            values[i] = (offset[0] * sums[i][0] + offset[1] * sums[i][1]) + (offset[2] * sums[i][2] + sums[i][3]);
+            values[i] = (offset[0] * sums[i][0] + offset[1] * sums[i][1]) +
+                        (offset[2] * sums[i][2] + sums[i][3]);
         }
         _Pragma("GCC unroll 2") for (int i = 0; i < 2; i++) {
-            precise_store(texels[i] + lane, texel_along(values[i] / values[2], texture->size[i], texture->wrap[i]));
+            precise_store(texels[i] + lane,
+                          texel_along(values[i] / values[2], texture->size[i], texture->wrap[i]));
         }
     }
     unsigned solid = 0;
     FOR_EACH_BIT (lane, lanes) {
-        solid |= (unsigned)is_solid_texel(texture, (uint32_t)texels[0][lane], (uint32_t)texels[1][lane]) << lane;
+        solid |=
+            (unsigned)is_solid_texel(texture, (uint32_t)texels[0][lane], (uint32_t)texels[1][lane])
+            << lane;
     }
     return solid;
 }

@@ -15,4 +15,5 @@ static size_t worker_size(const trace_job *job) {
     return max_size(max_size(receivers.used, triangles.used), slabs.used);
 }
 
-const trace_kernel KERNEL_NAME = {worker_size, deal_receivers, deal_triangles, trace_slab, block_size, trace_block, trace_skies};
+const trace_kernel KERNEL_NAME = {worker_size, deal_receivers, deal_triangles, trace_slab,
+                                  block_size,  trace_block,    trace_skies};

@@ -2,6 +2,7 @@
 #ifndef SCAPHE_TRACE_KERNEL_RAYS_H
 #define SCAPHE_TRACE_KERNEL_RAYS_H
 
+#include "trace/kernel/branches.h"
 #include "trace/kernel/slab.h"
 
 // Runs from the receiver towards the light, one unit of z for each unit of time.
@@ -50,18 +51,6 @@ INLINE unsigned children_met(const ray *path, const box_node *node,
         met |= mask_bits(wide_at_most(enter, leave * (1 + 16 * EPSILON))) << lane;
     }
     return met & node->used;
-}
-
-// A prepared cluster in the scene's coordinates, which are put in `placed` if need be.
-INLINE const cluster *placed_cluster(const instance *copy, uint32_t index, cluster *placed,
-                                     unsigned *lanes) {
-    const prepared_mesh *mesh = copy->mesh;
-    *lanes = (1U << min_size(LANES, mesh->triangle_count - (size_t)index * LANES)) - 1;
-    if (!copy->is_placed) {
-        return &mesh->clusters[index];
-    }
-    place_cluster(&copy->placement, &mesh->clusters[index], placed);
-    return placed;
 }
 
 // The same for setting up frusta, which get its cut-outs.
@@ -175,7 +164,6 @@ static void trace_rays(slab_tree *slab) {
         }
         uint32_t *live = &slab->live[i];
         FOR_EACH_BIT (lane, *live) {
-            COUNT(rays, 1);
             ray path = ray_of(slab, &slab->rows[i], lane);
             *live &= ~((unsigned)node_blocks_ray(&path, only, 0) << lane);
         }

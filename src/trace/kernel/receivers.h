@@ -53,7 +53,7 @@ static void convert_run(const vector_source *source, size_t first, vector_rows *
             packed[i] = (float)(value - source->origin[i]);
         }
         packed[3 * LANES] = 0;
-        FOR_EACH_PART(lane) {
+        FOR_EACH_PART (lane) {
             wide xyz[3];
             wide_load_xyz(packed + 3 * lane, xyz);
             for (int axis = 0; axis < 3; axis++) {
@@ -77,7 +77,7 @@ INLINE void read_run(const vector_source *source, size_t first, vector_rows *row
         return;
     }
     size_t stride = source->points.stride;
-    FOR_EACH_PART(lane) {
+    FOR_EACH_PART (lane) {
         const char *start = point_address(&source->points, first + (size_t)lane);
         wide xyz[3];
         if (__builtin_expect(stride == sizeof(float[3]), 1)) {
@@ -146,7 +146,8 @@ INLINE void see_singles(const light_face *face, const single *singles, const uin
 
 // Sets all but `first`, and returns -low u, -low v, high u and high v.
 INLINE quad set_packet(packet *made, const receiver_rows *rows, unsigned live) {
-    quad depths, seen = extremes(rows->u, rows->v, rows->u, rows->v, rows->position[2], live, &depths);
+    quad depths,
+        seen = extremes(rows->u, rows->v, rows->u, rows->v, rows->position[2], live, &depths);
     quad sides = seen * (quad){-1, -1, 1, 1};
     memcpy(&made->bounds, &sides, sizeof sides);
     made->bounds.z = depths[0];

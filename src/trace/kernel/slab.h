@@ -243,7 +243,8 @@ INLINE uint32_t *find_groups(const slab_tree *slab, const light_box *boxes, size
                              uint32_t *pairs) {
     uint32_t block_pairs[(MAX_SEARCHES + 1) * LANES], *blocks_end = block_pairs;
     for (uint32_t i = 0; i < count; i++) {
-        blocks_end = emit_lanes(blocks_end, receivers_reached(boxes[i], &slab->root), i * LANES, 16);
+        blocks_end =
+            emit_lanes(blocks_end, receivers_reached(boxes[i], &slab->root), i * LANES, 16);
     }
     for (const uint32_t *pair = block_pairs; pair < blocks_end; pair++) {
         uint32_t block = *pair >> 16, caster = *pair & 0xffff;
@@ -255,8 +256,9 @@ INLINE uint32_t *find_groups(const slab_tree *slab, const light_box *boxes, size
 
 INLINE unsigned live_packets_reached(const slab_tree *slab, light_box caster, size_t group) {
     unsigned packets = 0;
-    FOR_EACH_PART(lane) {
-        packets |= mask_bits(may_shadow(wide_box_splat(caster), wide_box_load(&slab->groups[group], lane)) &
+    FOR_EACH_PART (lane) {
+        packets |= mask_bits(may_shadow(wide_box_splat(caster),
+                                        wide_box_load(&slab->groups[group], lane)) &
                              wide_nonzero(slab->live + group * LANES + lane))
                    << lane;
     }
@@ -264,12 +266,14 @@ INLINE unsigned live_packets_reached(const slab_tree *slab, light_box caster, si
 }
 
 // A bit for each of the boxes that may shadow a packet that is still live.
-static unsigned boxes_reaching_packets(const slab_tree *slab, const light_box *boxes, size_t count) {
+static unsigned boxes_reaching_packets(const slab_tree *slab, const light_box *boxes,
+                                       size_t count) {
     unsigned reaching = 0;
     const uint32_t *end = find_groups(slab, boxes, count, slab->found);
     for (const uint32_t *pair = slab->found; pair < end; pair++) {
         uint32_t caster = (*pair & 0xffff) / LANES;
-        reaching |= (unsigned)(live_packets_reached(slab, boxes[caster], *pair >> 16) != 0) << caster;
+        reaching |= (unsigned)(live_packets_reached(slab, boxes[caster], *pair >> 16) != 0)
+                    << caster;
     }
     return reaching;
 }

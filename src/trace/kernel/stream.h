@@ -13,8 +13,8 @@
 // Short queues stay in the first-level cache, and let shadowed receivers drop out soon.
 enum { HELD_CLUSTERS = 8, BOX_QUEUE = 128, RECEIVER_QUEUE = 256 };
 
-// A pair is a group, packet or receiver, times 2^16, plus a triangle: its cluster's place in `held` times
-// 16, plus its lane.
+// A pair is a group, packet or receiver, times 2^16, plus a triangle: its cluster's place in `held`
+// times 16, plus its lane.
 typedef struct stream {
     frusta held[HELD_CLUSTERS];
     uint32_t held_lanes[HELD_CLUSTERS], with_holes[HELD_CLUSTERS];
@@ -39,13 +39,13 @@ __attribute__((noinline)) static uint32_t *test_packets(stream *flow, const uint
     const receiver_rows *rows = slab->rows;
     uint32_t *live = slab->live;
     size_t newly_dark = 0;
-    COUNT(packet_pairs, count);
 
     // Two loops, so that the first never waits for a mask to reach the integer registers.
     uint16_t maybe[RECEIVER_QUEUE + LANES], surely[RECEIVER_QUEUE + LANES];
     for (size_t i = 0; i < count; i++) {
         uint32_t pair = flow->packet_pairs[i];
-        verdict floats = test_frustum(&flow->held[(pair & 0xffff) / LANES], (int)(pair % LANES), &rows[pair >> 16], -1);
+        verdict floats = test_frustum(&flow->held[(pair & 0xffff) / LANES], (int)(pair % LANES),
+                                      &rows[pair >> 16], -1);
         maybe[i] = (uint16_t)floats.maybe;
         surely[i] = (uint16_t)floats.surely;
     }
@@ -54,10 +54,8 @@ __attribute__((noinline)) static uint32_t *test_packets(stream *flow, const uint
         const frusta *shadows = &flow->held[(pair & 0xffff) / LANES];
         unsigned was_live = live[index], blocked = maybe[i] & was_live;
         verdict floats = {blocked, surely[i]};
-        COUNT(hits, blocked != 0);
         unsigned has_holes = -(flow->with_holes[(pair & 0xffff) / LANES] >> lane & 1);
         if (__builtin_expect(blocked & (~floats.surely | has_holes), 0)) {
-            COUNT(doubts, 1);
             blocked = settle(slab->job->scene, slab->face, shadows, lane, &rows[index], floats);
         }
         live[index] = was_live & ~blocked;
@@ -73,7 +71,6 @@ __attribute__((noinline)) static uint32_t *test_receivers(stream *flow, const ui
     const receiver_rows *rows = slab->rows;
     uint32_t *live = slab->live;
     size_t newly_dark = 0;
-    COUNT(receiver_pairs, end - flow->receiver_pairs);
     for (const uint32_t *pair = flow->receiver_pairs; pair < end; pair++) {
         uint32_t index = (*pair >> 16) / LANES, lane = (*pair >> 16) % LANES;
         uint32_t held = (*pair & 0xffff) / LANES, was_live = live[index];
@@ -97,7 +94,6 @@ INLINE unsigned all_if_fewer(unsigned lanes, unsigned others) {
 
 INLINE void read_if_wanted(slab_tree *slab, size_t group, unsigned wanted) {
     if (__builtin_expect(!slab->states[group].is_read && wanted, 0)) {
-        COUNT(groups_read, 1);
         read_group(slab, group);
     }
 }
@@ -112,11 +108,10 @@ INLINE uint32_t *queue_packet_pairs(stream *flow, uint32_t *end, unsigned bits, 
 static uint32_t *test_group_pairs(stream *flow, uint32_t *end) {
     const light_boxes *groups = flow->slab.groups;
     const uint32_t *live = flow->slab.live;
-    COUNT(group_pairs, flow->group_pair_count);
     for (size_t i = 0, count = flow->group_pair_count; i < count; i++) {
         uint32_t pair = flow->group_pairs[i], group = pair >> 16, caster = pair & 0xffff;
         unsigned packets = 0;
-        FOR_EACH_PART(lane) {
+        FOR_EACH_PART (lane) {
             packets |= mask_bits(frustum_reaches(&flow->held[caster / LANES], (int)(caster % LANES),
                                                  wide_box_load(&groups[group], lane), lane) &
                                  wide_nonzero(live + group * LANES + lane))
@@ -133,16 +128,15 @@ static uint32_t *test_cluster_pairs(stream *flow, uint32_t *end) {
     const receiver_rows *rows = flow->slab.rows;
     const uint32_t *live = flow->slab.live;
     uint32_t *receivers_end = flow->receiver_pairs;
-    COUNT(cluster_pairs, flow->cluster_pair_count);
     for (size_t i = 0, count = flow->cluster_pair_count; i < count; i++) {
         uint32_t pair = flow->cluster_pairs[i], index = pair >> 16, held = (pair & 0xffff) / LANES;
         wide_box around = wide_box_splat(light_boxes_get(&groups[index / LANES], index % LANES));
         unsigned triangles = 0, receivers = 0;
-        FOR_EACH_PART(lane) {
+        FOR_EACH_PART (lane) {
             triangles |= mask_bits(frustum_reaches(&flow->held[held], -1, around, lane)) << lane;
         }
         read_if_wanted(&flow->slab, index / LANES, 1);
-        FOR_EACH_PART(lane) {
+        FOR_EACH_PART (lane) {
             wide u = wide_load(rows[index].u + lane), v = wide_load(rows[index].v + lane);
             wide_box points = {u, v, u, v, wide_load(rows[index].position[2] + lane)};
             receivers |= mask_bits(may_shadow(wide_box_splat(flow->held_bounds[held]), points))
@@ -163,23 +157,24 @@ static uint32_t *test_cluster_pairs(stream *flow, uint32_t *end) {
 }
 
 static void set_up(stream *flow, size_t held) {
-    COUNT(setups, 1);
     const slab_tree *slab = &flow->slab;
     frusta *shadows = &flow->held[held];
     unsigned lanes = set_frusta(slab->face, slab->reach, shadows, flow->held_lanes[held]);
     lanes &= frusta_reaching(shadows, slab->bounds, slab->region);
     flow->held_lanes[held] = lanes;
     flow->with_holes[held] = 0;
-    FOR_EACH_PART(lane) {
-        flow->with_holes[held] |= shadows->cutouts ? mask_bits(wide_nonzero(shadows->cutouts + lane)) << lane : 0;
+    FOR_EACH_PART (lane) {
+        flow->with_holes[held] |=
+            shadows->cutouts ? mask_bits(wide_nonzero(shadows->cutouts + lane)) << lane : 0;
         float *z = shadows->of.seen.z + lane;
-        wide_store(z, wide_select(mask_from_bits(lanes >> lane), wide_load(z), wide_splat(INFINITY)));
+        wide_store(z,
+                   wide_select(mask_from_bits(lanes >> lane), wide_load(z), wide_splat(INFINITY)));
     }
 }
 
 // Frusta are set up only once their cluster is known to come near a packet.
 static void test_pairs(stream *flow) {
-    FOR_EACH_BIT(held, flow->near_packets & ~flow->set_up) {
+    FOR_EACH_BIT (held, flow->near_packets & ~flow->set_up) {
         set_up(flow, held);
     }
     flow->set_up |= flow->near_packets;
@@ -189,7 +184,6 @@ static void test_pairs(stream *flow) {
 static void test_held(stream *flow) {
     slab_tree *slab = &flow->slab;
     const uint32_t *end = find_groups(slab, flow->held_bounds, flow->held_count, slab->found);
-    COUNT(group_tests, end - slab->found);
     for (const uint32_t *next = slab->found; next < end;) {
         uint32_t *group_end = flow->group_pairs, *cluster_end = flow->cluster_pairs;
         unsigned near_packets = 0;
@@ -214,7 +208,7 @@ static void test_held(stream *flow) {
         test_pairs(flow);
     }
     flow->held_count = flow->set_up = 0;
-    if (flow->newly_dark > slab->group_count * TUNE("REFIT", 1)) {
+    if (flow->newly_dark > slab->group_count) {
         fit_slab(slab);
         flow->newly_dark = 0;
     }
@@ -225,18 +219,16 @@ INLINE frusta *next_held(stream *flow) {
     return &flow->held[flow->held_count];
 }
 
-INLINE void stream_cluster(stream *flow, const cluster *in_scene, unsigned lanes) {
+// Takes the chosen lanes of the triangles that have been projected into next_held.
+INLINE void stream_cluster(stream *flow, unsigned lanes) {
     slab_tree *slab = &flow->slab;
     size_t held = flow->held_count;
     casters *triangles = &flow->held[held].of;
-    COUNT(clusters, 1);
-    lanes &= project_triangles(slab->face, in_scene, triangles);
     flow->held_lanes[held] = lanes &= casters_reaching(&triangles->seen, slab->bounds);
     if (!slab->is_sorted && lanes) {
         set_up(flow, held);
         lanes = flow->held_lanes[held];
         if (lanes) {
-            COUNT(sorted, slab->packet_count);
             flow->set_up = 1;
             sort_slab(slab);
         }

@@ -2,7 +2,7 @@
 #ifndef SCAPHE_TRACE_KERNEL_TRACE_SLAB_H
 #define SCAPHE_TRACE_KERNEL_TRACE_SLAB_H
 
-#include "trace/kernel/batch_walk.h"
+#include "trace/kernel/rays.h"
 #include "trace/kernel/stream.h"
 
 // With more than these for each packet, single rays cost less than streaming.
@@ -26,7 +26,8 @@ typedef struct slab_worker {
 
 static slab_worker carve_slab_worker(const trace_job *job, carver *from) {
     slab_worker worker = {.flow = carve(from, 1, sizeof(stream))};
-    size_t most = job->scene->instance_count ? job->slab_capacity * CANDIDATES_PER_PACKET + LANES : 0;
+    size_t most =
+        job->scene->instance_count ? job->slab_capacity * CANDIDATES_PER_PACKET + LANES : 0;
     worker.candidates = carve(from, most, sizeof(candidate));
     worker.order = carve(from, most, sizeof(uint32_t));
     carve_slab(job, from, worker.flow ? &worker.flow->slab : &(slab_tree){0});
@@ -50,8 +51,10 @@ static bool list_candidates(slab_worker *worker, branch at) {
     worker->cluster_room -= clusters;
     FOR_EACH_BIT (i, children) {
         branch child = child_at(slab->job->scene, at, node, i);
-        if (is_low || child.is_cluster || (!at.copy && child.copy && child.copy->mesh->triangle_count <= LANES * LANES)) {
-            worker->candidates[worker->candidate_count++] = (candidate){light_boxes_get(&seen, i), child};
+        bool is_small_mesh = !at.copy && child.copy && child.copy->mesh->nodes->count <= LANES;
+        if (is_low || child.is_cluster || is_small_mesh) {
+            worker->candidates[worker->candidate_count++] =
+                (candidate){light_boxes_get(&seen, i), child};
         } else if (!list_candidates(worker, child)) {
             return false;
         }
@@ -63,8 +66,8 @@ INLINE size_t layer_of(const candidate *one, float nearest, float scale) {
     return (size_t)(int)((one->seen.z - nearest) * scale);
 }
 
-// Roughly nearest first, so that hidden clusters find their receivers gone. Within a layer they keep
-// the hierarchy's order, which is that of memory.
+// Roughly nearest first, so that hidden clusters find their receivers gone. Within a layer they
+// keep the hierarchy's order, which is that of memory.
 static void order_candidates(slab_worker *worker) {
     const candidate *candidates = worker->candidates;
     float nearest = INFINITY, farthest = -INFINITY;
@@ -72,7 +75,7 @@ static void order_candidates(slab_worker *worker) {
         nearest = min_float(nearest, candidates[i].seen.z);
         farthest = max_float(farthest, candidates[i].seen.z);
     }
-    float scale = (TUNE("LAYERS", DEPTH_LAYERS) - 0.01F) / max_float(farthest - nearest, 0x1p-100F);
+    float scale = (DEPTH_LAYERS - 0.01F) / max_float(farthest - nearest, 0x1p-100F);
     uint32_t next[DEPTH_LAYERS + 1] = {0};
     for (size_t i = 0; i < worker->candidate_count; i++) {
         next[layer_of(&candidates[i], nearest, scale) + 1]++;
@@ -94,20 +97,19 @@ INLINE void prefetch_branch(const scaphe_scene *scene, branch at) {
 }
 
 // Streams all below up to 16 branches that reaches a live packet.
-static void stream_branches(stream *flow, const branch *branches, const light_box *boxes, size_t count) {
+static void stream_branches(stream *flow, const branch *branches, const light_box *boxes,
+                            size_t count) {
     const slab_tree *slab = &flow->slab;
     const scaphe_scene *scene = slab->job->scene;
-    unsigned wanted = slab->is_sorted ? boxes_reaching_packets(slab, boxes, count) : (1U << count) - 1;
+    unsigned wanted =
+        slab->is_sorted ? boxes_reaching_packets(slab, boxes, count) : (1U << count) - 1;
     FOR_EACH_BIT (i, wanted) {
         prefetch_branch(scene, branches[i]);
     }
     FOR_EACH_BIT (i, wanted) {
         branch at = branches[i];
         if (at.is_cluster) {
-            cluster placed;
-            unsigned lanes;
-            const cluster *in_scene = cluster_of(at.copy, at.index, &placed, next_held(flow), &lanes);
-            stream_cluster(flow, in_scene, lanes);
+            stream_cluster(flow, see_cluster(slab->face, at, next_held(flow)));
             continue;
         }
         const box_node *node = node_at(scene, at);
@@ -128,18 +130,17 @@ static void stream_prepared(slab_worker *worker) {
     slab_tree *slab = &flow->slab;
     size_t packets = slab->packet_count + divide_up(slab->single_count, LANES);
     worker->room = packets * CANDIDATES_PER_PACKET + LANES;
-    worker->cluster_room = packets * TUNE("CPP", CLUSTERS_PER_PACKET) + LANES;
+    worker->cluster_room = packets * CLUSTERS_PER_PACKET + LANES;
     if (!list_candidates(worker, (branch){0})) {
         trace_rays(slab);
         return;
     }
-    COUNT(candidates, worker->candidate_count);
     order_candidates(worker);
-    size_t step = TUNE("STEP", 4);
-    for (size_t first = 0; first < worker->candidate_count && !is_all_dark(flow); first += step) {
+    for (size_t first = 0; first < worker->candidate_count && !is_all_dark(flow);
+         first += MAX_SEARCHES) {
         branch branches[MAX_SEARCHES];
         light_box boxes[MAX_SEARCHES];
-        size_t count = min_size(step, worker->candidate_count - first);
+        size_t count = min_size(MAX_SEARCHES, worker->candidate_count - first);
         for (size_t i = 0; i < count; i++) {
             branches[i] = worker->candidates[worker->order[first + i]].at;
             boxes[i] = worker->candidates[worker->order[first + i]].seen;
@@ -168,7 +169,9 @@ static void stream_some_moving(stream *flow, uint32_t *triangles, size_t count) 
         for (size_t lane = 0; cutouts && lane < LANES; lane++) {
             shadows->own_cutouts[lane] = cutouts[triangles[first + lane]];
         }
-        stream_cluster(flow, &in_scene[first / LANES], (1U << min_size(LANES, count - first)) - 1);
+        unsigned lanes = (1U << min_size(LANES, count - first)) - 1;
+        stream_cluster(flow, lanes & project_triangles(flow->slab.face, &in_scene[first / LANES],
+                                                       &shadows->of));
     }
 }
 
@@ -205,8 +208,6 @@ static void trace_slab(void *user, size_t index, int worker_index) {
     stream *flow = worker.flow;
     flow->held_count = flow->newly_dark = flow->set_up = 0;
     open_slab(&flow->slab, job, job->slabs[index]);
-    COUNT(packets, flow->slab.packet_count);
-    COUNT(singles, flow->slab.single_count);
     if (job->scene->instance_count) {
         stream_prepared(&worker);
     }

@@ -28,11 +28,12 @@ static void place_cluster(const local_placement *placement, const cluster *from,
 }
 
 // `triangles` may be NULL, which means those from `first` on.
-INLINE void gather_cluster(const local_soup *soup, const uint32_t *triangles, size_t first, cluster *to) {
+INLINE void gather_cluster(const local_soup *soup, const uint32_t *triangles, size_t first,
+                           cluster *to) {
     const float *vertices = soup->vertices.data;
     const uint32_t *indices = soup->indices.data;
     _Pragma("GCC unroll 1") for (int corner = 0; corner < 3; corner++) {
-        FOR_EACH_PART(lane) {
+        FOR_EACH_PART (lane) {
             const void *points[WIDTH];
             _Pragma("GCC unroll 16") for (int i = 0; i < WIDTH; i++) {
                 size_t index = triangles ? triangles[lane + i] : first + (size_t)(lane + i);

@@ -20,7 +20,6 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
-
 #include SIMD_HEADER
 
 // Data comes in rows of 16 lanes on every instruction set. This walks a row a register at a time.
