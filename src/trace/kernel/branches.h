@@ -46,7 +46,8 @@ INLINE unsigned see_children(const light_face *face, branch at, const box_node *
 INLINE unsigned see_cluster(const light_face *face, branch at, frusta *shadows) {
     cluster placed;
     unsigned lanes;
-    const cluster *in_scene = cluster_of(at.copy, at.index, &placed, shadows, &lanes);
+    const cluster *in_scene = placed_cluster(at.copy, at.index, &placed, &lanes);
+    shadows->cutouts = at.copy->mesh->cutouts ? at.copy->mesh->cutouts[at.index] : NULL;
     return lanes & project_triangles(face, in_scene, &shadows->of);
 }
 

@@ -53,13 +53,6 @@ INLINE unsigned children_met(const ray *path, const box_node *node,
     return met & node->used;
 }
 
-// The same for setting up frusta, which get its cut-outs.
-INLINE const cluster *cluster_of(const instance *copy, uint32_t index, cluster *placed,
-                                 frusta *shadows, unsigned *lanes) {
-    shadows->cutouts = copy->mesh->cutouts ? copy->mesh->cutouts[index] : NULL;
-    return placed_cluster(copy, index, placed, lanes);
-}
-
 // Which triangles the ray's line may meet, and surely meets, with a corner towards the light. One
 // ray does not repay setting up frusta, so it looks at the corners along itself. Of those that it
 // surely meets, `facing_on` gets the ones whose normal points on, away from the light.
@@ -135,17 +128,15 @@ static bool cluster_blocks_ray(const ray *path, const instance *copy, uint32_t i
     return false;
 }
 
-// `copy` is NULL among the nodes over the instances.
-static bool node_blocks_ray(const ray *path, const instance *copy, uint32_t index) {
+static bool node_blocks_ray(const ray *path, branch at) {
     const scaphe_scene *scene = path->slab->job->scene;
-    const box_node *node = copy ? &copy->mesh->nodes[index] : &scene->instance_nodes[index];
-    unsigned met = copy && copy->is_placed ? children_met(path, node, &copy->placement)
-                                           : children_met(path, node, NULL);
+    const box_node *node = node_at(scene, at);
+    unsigned met = at.copy && at.copy->is_placed ? children_met(path, node, &at.copy->placement)
+                                                 : children_met(path, node, NULL);
     FOR_EACH_BIT (i, met) {
-        uint32_t child = node->child[i];
-        if (!(node->leaves >> i & 1) ? node_blocks_ray(path, copy, child)
-            : copy                   ? cluster_blocks_ray(path, copy, child)
-                                     : node_blocks_ray(path, &scene->instances[child], 0)) {
+        branch child = child_at(scene, at, node, i);
+        if (child.is_cluster ? cluster_blocks_ray(path, child.copy, child.index)
+                             : node_blocks_ray(path, child)) {
             return true;
         }
     }
@@ -165,7 +156,7 @@ static void trace_rays(slab_tree *slab) {
         uint32_t *live = &slab->live[i];
         FOR_EACH_BIT (lane, *live) {
             ray path = ray_of(slab, &slab->rows[i], lane);
-            *live &= ~((unsigned)node_blocks_ray(&path, only, 0) << lane);
+            *live &= ~((unsigned)node_blocks_ray(&path, (branch){only}) << lane);
         }
     }
     fit_slab(slab);
