@@ -174,7 +174,10 @@ SCAPHE_API scaphe_status scaphe_scene_set_placements(scaphe_tracer *tracer, scap
                                                      size_t count, scaphe_error *error);
 
 // The point that is subtracted from all positions before they are rounded to floats. It is zero
-// unless the scene lies far from zero for its size, as at map coordinates.
+// unless the scene lies far from zero for its size, as at map coordinates. It is chosen once: at
+// creation or, if nothing casts then (no copies, or triangles that are mere points, as in a zeroed
+// buffer), at the first change that gives the scene something to cast. So start a mesh hidden or
+// zeroed, and not at a stand-in position far from where it will be.
 SCAPHE_API void scaphe_scene_origin(const scaphe_scene *scene, double origin[3]);
 
 // Tracing -----------------------------------------------------------------------------------------

@@ -124,10 +124,100 @@ static void empty_scenes_and_meshes_cast_nothing(void **state) {
     }
 }
 
+static const vec3d on_the_map = {500000.3, 5400000.3, 300};
+
+// A centimetre from the roof's edge, where floats at map coordinates are half a metre apart.
+static void expect_a_sharp_edge(void **state, const scaphe_scene *scene) {
+    for (int inside = 0; inside < 2; inside++) {
+        vec3d point = vec3d_add(on_the_map, (vec3d){0, inside ? -0.99 : -1.01, 0});
+        assert_int_equal(under_the_sun(state, scene, point), inside);
+    }
+}
+
+static scaphe_placement shifted_by(vec3d shift) {
+    return (scaphe_placement){{{1, 0, 0, shift.x}, {0, 1, 0, shift.y}, {0, 0, 1, shift.z}}};
+}
+
+enum { PADDED = 3000 };
+
+// One roof among triangles that are still zero.
+static scaphe_points padded_roof(vec3d *corners, vec3d shift) {
+    for (int i = 0; i < 3; i++) {
+        corners[300 + i] = vec3d_add(roof[i], shift);
+    }
+    return vec3d_points(corners, PADDED);
+}
+
+static void a_blank_scene_takes_its_origin_from_its_first_vertices(void **state) {
+    scaphe_tracer *tracer = ((tracer_set *)*state)->items[0];
+    static const vec3d zeros[PADDED];
+    static vec3d corners[PADDED];
+    scaphe_placement placements[] = {shifted_by((vec3d){0}), shifted_by(on_the_map)};
+    for (int way = 0; way < 3; way++) {
+        scaphe_mesh blank = {vec3d_points(zeros, PADDED), NULL, PADDED / 3, .moving = true};
+        scaphe_mesh meshes[] = {blank, blank};
+        meshes[1].placements = way ? &placements[way - 1] : NULL;
+        meshes[1].placement_count = way > 0;
+        scaphe_scene *scene = NULL;
+        assert_ok(scaphe_scene_create(tracer, meshes, 2, &scene, &error));
+        assert_ok(scaphe_scene_set_vertices(tracer, scene, 1, &blank.vertices, &error));
+        scaphe_points moved = padded_roof(corners, way == 2 ? (vec3d){0} : on_the_map);
+        assert_ok(scaphe_scene_set_vertices(tracer, scene, 1, &moved, &error));
+        expect_a_sharp_edge(state, scene);
+
+        // A later change leaves the origin, and so the roof, alone.
+        moved = padded_roof(corners, (vec3d){0});
+        assert_ok(scaphe_scene_set_vertices(tracer, scene, 0, &moved, &error));
+        expect_a_sharp_edge(state, scene);
+        scaphe_scene_destroy(scene);
+    }
+}
+
+static void a_blank_scene_takes_its_origin_from_its_first_placements(void **state) {
+    scaphe_tracer *tracer = ((tracer_set *)*state)->items[0];
+    static vec3d corners[PADDED];
+    for (int way = 0; way < 8; way++) {
+        bool is_far_itself = way & 1;
+        scaphe_placement placements[2] = {0};
+        scaphe_mesh mesh = {padded_roof(corners, is_far_itself ? on_the_map : (vec3d){0}),
+                            NULL,
+                            PADDED / 3,
+                            placements,
+                            way >> 1 & 1,
+                            .moving = way & 4};
+        scaphe_scene *scene = NULL;
+        assert_ok(scaphe_scene_create(tracer, &mesh, 1, &scene, &error));
+        placements[0] = shifted_by((vec3d){-9e8, -9e8, 0});
+        placements[1] = shifted_by((vec3d){9e14, 0, 0});
+        placements[1].m[0][0] = 9e14;
+        assert_int_equal(scaphe_scene_set_placements(tracer, scene, 0, placements, 2, NULL),
+                         SCAPHE_BAD_ARGUMENT);
+        placements[0] = shifted_by(is_far_itself ? (vec3d){0} : on_the_map);
+        assert_ok(scaphe_scene_set_placements(tracer, scene, 0, placements, 1, &error));
+        expect_a_sharp_edge(state, scene);
+        scaphe_scene_destroy(scene);
+    }
+}
+
+static void a_blank_mesh_does_not_hold_the_origin_at_zero(void **state) {
+    scaphe_tracer *tracer = ((tracer_set *)*state)->items[0];
+    static const vec3d zeros[PADDED];
+    scaphe_placement placement = shifted_by(on_the_map);
+    scaphe_mesh meshes[] = {{vec3d_points(zeros, PADDED), NULL, PADDED / 3, .moving = true},
+                            {vec3d_points(roof, 3), NULL, 1, &placement, 1}};
+    scaphe_scene *scene = NULL;
+    assert_ok(scaphe_scene_create(tracer, meshes, 2, &scene, &error));
+    expect_a_sharp_edge(state, scene);
+    scaphe_scene_destroy(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(changed_scenes_agree_with_the_oracle),
         cmocka_unit_test(no_placements_hide_a_mesh),
+        cmocka_unit_test(a_blank_scene_takes_its_origin_from_its_first_vertices),
+        cmocka_unit_test(a_blank_scene_takes_its_origin_from_its_first_placements),
+        cmocka_unit_test(a_blank_mesh_does_not_hold_the_origin_at_zero),
         cmocka_unit_test(a_scene_keeps_its_own_copies_and_outlives_its_tracer),
         cmocka_unit_test(empty_scenes_and_meshes_cast_nothing),
     };

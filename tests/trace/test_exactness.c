@@ -132,10 +132,24 @@ static void millions_of_receivers(void **state) {
 }
 
 // Products of three such coordinates leave the range of floats.
+static const double extreme_scales[] = {0x1p44, 3e13, 0x1p-45, 1e-20, 0x1p-100, 0x1p-135};
+
+static series extreme_series(size_t index) {
+    return (series){30, 1, 300, 1, 1000, 1000, extreme_scales[index]};
+}
+
 static void the_largest_and_smallest_scales(void **state) {
-    static const double scales[] = {0x1p44, 3e13, 0x1p-45, 1e-20, 0x1p-100, 0x1p-135};
-    for (size_t i = 0; i < COUNT_OF(scales); i++) {
-        run_series(state, (series){30, 1, 300, 1, 1000, 1000, scales[i]});
+    for (size_t i = 0; i < COUNT_OF(extreme_scales); i++) {
+        run_series(state, extreme_series(i));
+    }
+}
+
+// A trial that a longer hunt found to go wrong at these scales.
+static void a_rare_trial_at_the_extreme_scales(void **state) {
+    size_t tally[SCAPHE_OUTSIDE_CONE + 1] = {0};
+    for (size_t i = 0; i < COUNT_OF(extreme_scales); i++) {
+        series kind = extreme_series(i);
+        run_trial(*state, &kind, 100016, tally);
     }
 }
 
@@ -150,6 +164,7 @@ int main(int argument_count, char **arguments) {
         cmocka_unit_test(aimed_edge_on),
         cmocka_unit_test(millions_of_receivers),
         cmocka_unit_test(the_largest_and_smallest_scales),
+        cmocka_unit_test(a_rare_trial_at_the_extreme_scales),
     };
     if (argument_count > 1) {
         cmocka_set_test_filter(arguments[1]);

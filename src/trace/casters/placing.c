@@ -4,6 +4,7 @@
 #include "core/numbers.h"
 
 #include <math.h>
+#include <string.h>
 
 static local_placement to_local(const scaphe_scene *scene, const mesh_record *mesh,
                                 const scaphe_placement *placement) {
@@ -57,30 +58,17 @@ scaphe_status placing_accept(scaphe_scene *scene, size_t mesh, const scaphe_plac
         status = check_copy(scene, mesh, i, &local, record->bounds, error);
     }
     if (!status &&
-        !buffer_grow(&scene->allocator, &record->placements, count, sizeof(local_placement))) {
+        !buffer_grow(&scene->allocator, &record->placements, count, sizeof *placements)) {
         return failure(error, SCAPHE_OUT_OF_MEMORY, "out of memory for %zu placements", count);
     }
     return status;
 }
 
-scaphe_status placing_accept_bounds(const scaphe_scene *scene, size_t mesh, box bounds,
-                                    scaphe_error *error) {
-    const local_placement *placements = scene->meshes[mesh].placements.data;
-    scaphe_status status = SCAPHE_OK;
-    for (size_t i = 0; !status && i < scene->meshes[mesh].placement_count; i++) {
-        status = check_copy(scene, mesh, i, &placements[i], bounds, error);
+void placing_store(mesh_record *mesh, const scaphe_placement *placements, size_t count) {
+    if (count) {
+        memcpy(mesh->placements.data, placements, count * sizeof *placements);
     }
-    return status;
-}
-
-void placing_store(scaphe_scene *scene, size_t mesh, const scaphe_placement *placements,
-                   size_t count) {
-    mesh_record *record = &scene->meshes[mesh];
-    local_placement *stored = record->placements.data;
-    for (size_t i = 0; i < count; i++) {
-        stored[i] = to_local(scene, record, &placements[i]);
-    }
-    record->placement_count = count;
+    mesh->placement_count = count;
 }
 
 // Instances of prepared meshes --------------------------------------------------------------------
@@ -149,9 +137,10 @@ void placing_update_instances(job_pool *pool, scaphe_scene *scene) {
     }
     for (size_t i = 0; i < scene->mesh_count; i++) {
         const mesh_record *mesh = &scene->meshes[i];
-        const local_placement *placements = mesh->placements.data;
+        const scaphe_placement *placements = mesh->placements.data;
         for (size_t copy = 0; copy < instance_count_of(mesh); copy++) {
-            add_instance(scene, &arrays, (instance){placements[copy], true, &mesh->prepared});
+            local_placement local = to_local(scene, mesh, &placements[copy]);
+            add_instance(scene, &arrays, (instance){local, true, &mesh->prepared});
         }
     }
     if (!scene->instance_count) {
@@ -190,22 +179,26 @@ scaphe_status placing_reserve_copies(scaphe_scene *scene, scaphe_error *error) {
 }
 
 typedef struct copying {
+    const scaphe_scene *scene;
     const mesh_record *mesh;
-    local_soup *soup;
 } copying;
 
 static void copy_vertices(void *user, size_t first, size_t end) {
     const copying *work = user;
     const mesh_record *mesh = work->mesh;
-    const local_placement *placements = mesh->placements.data;
+    const scaphe_placement *placements = mesh->placements.data;
     const float(*from)[3] = mesh->own.vertices.data;
-    float(*to)[3] = work->soup->vertices.data;
-    for (size_t i = first; i < end; i++) {
-        const float *point = from[i % mesh->size.vertices];
-        for (int axis = 0; axis < 3; axis++) {
-            const float *row = placements[i / mesh->size.vertices].m[axis];
-            to[mesh->start.vertices + i][axis] =
-                PLACED_SUM(row[0] * point[0], row[1] * point[1], row[2] * point[2], row[3]);
+    float(*to)[3] = work->scene->moving.vertices.data;
+    size_t per_copy = mesh->size.vertices;
+    for (size_t i = first, copy = first / per_copy; i < end; copy++) {
+        local_placement local = to_local(work->scene, mesh, &placements[copy]);
+        for (; i < min_size(end, (copy + 1) * per_copy); i++) {
+            const float *point = from[i - copy * per_copy];
+            for (int axis = 0; axis < 3; axis++) {
+                const float *row = local.m[axis];
+                to[mesh->start.vertices + i][axis] =
+                    PLACED_SUM(row[0] * point[0], row[1] * point[1], row[2] * point[2], row[3]);
+            }
         }
     }
 }
@@ -213,7 +206,7 @@ static void copy_vertices(void *user, size_t first, size_t end) {
 void placing_update_copied_vertices(job_pool *pool, scaphe_scene *scene, size_t mesh) {
     const mesh_record *record = &scene->meshes[mesh];
     job_pool_run_ranges(pool, record->placement_count * record->size.vertices, copy_vertices,
-                        &(copying){record, &scene->moving});
+                        &(copying){scene, record});
 }
 
 void placing_update_copies(job_pool *pool, scaphe_scene *scene) {

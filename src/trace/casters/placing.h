@@ -4,20 +4,15 @@
 
 #include "trace/casters/scene.h"
 
-// Checks a mesh's new placements and makes room to store them.
+// Checks a mesh's placements against its bounds, and makes room to store them.
 scaphe_status placing_accept(scaphe_scene *scene, size_t mesh, const scaphe_placement *placements,
                              size_t count, scaphe_error *error);
-
-// Whether the copies of the mesh would be within the limit if it had these bounds.
-scaphe_status placing_accept_bounds(const scaphe_scene *scene, size_t mesh, box bounds,
-                                    scaphe_error *error);
 
 // Make room for the copies that the placement counts ask for, of prepared or of moving meshes.
 scaphe_status placing_reserve_instances(scaphe_scene *scene, scaphe_error *error);
 scaphe_status placing_reserve_copies(scaphe_scene *scene, scaphe_error *error);
 
-void placing_store(scaphe_scene *scene, size_t mesh, const scaphe_placement *placements,
-                   size_t count);
+void placing_store(mesh_record *mesh, const scaphe_placement *placements, size_t count);
 
 // Bring the scene up to date with the stored placements.
 void placing_update_instances(job_pool *pool, scaphe_scene *scene);

@@ -3,7 +3,6 @@
 #include "core/error.h"
 #include "core/points.h"
 #include "trace/casters/mesh_check.h"
-#include "trace/casters/origin.h"
 #include "trace/casters/patches.h"
 #include "trace/casters/placing.h"
 #include "trace/tracer.h"
@@ -31,7 +30,8 @@ static scaphe_status add_placed_mesh(job_pool *pool, scaphe_scene *scene, size_t
     mesh_record *record = &scene->meshes[index];
     scaphe_mesh unplaced = *mesh;
     unplaced.placements = NULL;
-    choose_origin(&unplaced, 1, record->origin);
+    record->lies = find_whereabouts(&unplaced, 1);
+    choose_origin(&record->lies, record->origin);
     record->bounds = local_bounds(&mesh->vertices, record->origin);
     scaphe_status status =
         placing_accept(scene, index, mesh->placements, mesh->placement_count, error);
@@ -42,7 +42,7 @@ static scaphe_status add_placed_mesh(job_pool *pool, scaphe_scene *scene, size_t
     if (status) {
         return status;
     }
-    placing_store(scene, index, mesh->placements, mesh->placement_count);
+    placing_store(record, mesh->placements, mesh->placement_count);
     write_mesh(pool, scene, &record->own, record, mesh);
     if (!record->is_moving) {
         status =
@@ -109,9 +109,14 @@ static scaphe_status record_meshes(job_pool *pool, scaphe_scene *scene, const sc
     return SCAPHE_OK;
 }
 
+static void set_origin(scaphe_scene *scene, whereabouts found) {
+    choose_origin(&found, scene->origin);
+    scene->has_origin = found.is_known;
+}
+
 static scaphe_status fill_scene(job_pool *pool, scaphe_scene *scene, const scaphe_mesh *meshes,
                                 scaphe_error *error) {
-    choose_origin(meshes, scene->mesh_count, scene->origin);
+    set_origin(scene, find_whereabouts(meshes, scene->mesh_count));
     scaphe_status status = cutout_table_build(&scene->allocator, pool, meshes, scene->mesh_count,
                                               &scene->cutouts, error);
     for (size_t i = 0; !status && i < scene->mesh_count; i++) {
@@ -197,15 +202,109 @@ static scaphe_status check_change(const scaphe_tracer *tracer, const scaphe_scen
     return SCAPHE_OK;
 }
 
+static whereabouts whereabouts_of(const scaphe_points *vertices, const uint32_t *indices,
+                                  size_t count) {
+    return find_whereabouts(&(scaphe_mesh){*vertices, indices, count}, 1);
+}
+
+// The soup's indices count from its own first vertex, not the mesh's.
+static void shift_indices(uint32_t *indices, size_t triangle_count, uint32_t shift) {
+    for (size_t i = 0; i < 3 * triangle_count; i++) {
+        indices[i] += shift;
+    }
+}
+
+static void take_origin_from_unplaced(scaphe_scene *scene, const mesh_record *record,
+                                      const scaphe_points *vertices) {
+    uint32_t *indices = (uint32_t *)scene->moving.indices.data + 3 * record->start.triangles;
+    uint32_t first_vertex = (uint32_t)record->start.vertices;
+    shift_indices(indices, record->size.triangles, -first_vertex);
+    set_origin(scene, whereabouts_of(vertices, indices, record->size.triangles));
+    shift_indices(indices, record->size.triangles, first_vertex);
+}
+
 static scaphe_status move_unplaced_mesh(job_pool *pool, scaphe_scene *scene, mesh_record *record,
                                         const scaphe_points *vertices, scaphe_error *error) {
     scaphe_status status = record->is_in_patches
                                ? SCAPHE_OK
                                : order_in_patches(&scene->allocator, &scene->moving, record->start,
                                                   record->size, error);
-    if (!status) {
-        record->is_in_patches = true;
-        local_soup_write_vertices(pool, &scene->moving, record->start, vertices, scene->origin);
+    if (status) {
+        return status;
+    }
+    record->is_in_patches = true;
+    if (!scene->has_origin && record->size.triangles) {
+        take_origin_from_unplaced(scene, record, vertices);
+    }
+    local_soup_write_vertices(pool, &scene->moving, record->start, vertices, scene->origin);
+    return SCAPHE_OK;
+}
+
+// Gives the scene an origin if it has none, and checks the placements.
+static scaphe_status accept_placed(scaphe_scene *scene, size_t mesh,
+                                   const scaphe_placement *placements, size_t count,
+                                   scaphe_error *error) {
+    if (!scene->has_origin) {
+        set_origin(scene, place_whereabouts(&scene->meshes[mesh].lies, placements, count));
+    }
+    return placing_accept(scene, mesh, placements, count, error);
+}
+
+static scaphe_status move_placed_mesh(job_pool *pool, scaphe_scene *scene, size_t mesh,
+                                      const scaphe_points *vertices, scaphe_error *error) {
+    mesh_record *record = &scene->meshes[mesh];
+    const mesh_record old_record = *record;
+    if (!record->lies.is_known) {
+        record->lies = whereabouts_of(vertices, record->own.indices.data, record->size.triangles);
+        choose_origin(&record->lies, record->origin);
+    }
+    record->bounds = local_bounds(vertices, record->origin);
+    scaphe_status status =
+        accept_placed(scene, mesh, record->placements.data, record->placement_count, error);
+    if (status) {
+        *record = old_record;
+        return status;
+    }
+    local_soup_write_vertices(pool, &record->own, (soup_size){0}, vertices, record->origin);
+    placing_update_copied_vertices(pool, scene, mesh);
+    return SCAPHE_OK;
+}
+
+static scaphe_status replace_placements(job_pool *pool, scaphe_scene *scene, size_t mesh,
+                                        const scaphe_placement *placements, size_t count,
+                                        scaphe_error *error) {
+    mesh_record *record = &scene->meshes[mesh];
+    scaphe_status status = accept_placed(scene, mesh, placements, count, error);
+    if (status) {
+        return status;
+    }
+    size_t old_count = record->placement_count;
+    record->placement_count = count;
+    status = record->is_moving ? placing_reserve_copies(scene, error)
+                               : placing_reserve_instances(scene, error);
+    if (status) {
+        record->placement_count = old_count;
+        return status;
+    }
+    placing_store(record, placements, count);
+    if (!record->is_moving) {
+        placing_update_instances(pool, scene);
+    } else if (count != old_count) {
+        placing_update_copies(pool, scene);
+    } else {
+        placing_update_copied_vertices(pool, scene, mesh);
+    }
+    return SCAPHE_OK;
+}
+
+// If a change fails, the origin that it chose is given up. If not, the other copies follow it.
+static scaphe_status end_change(job_pool *pool, scaphe_scene *scene, bool had_origin,
+                                scaphe_status status) {
+    if (!had_origin && status) {
+        set_origin(scene, (whereabouts){0});
+    } else if (!had_origin && scene->has_origin) {
+        placing_update_instances(pool, scene);
+        placing_update_copies(pool, scene);
     }
     return status;
 }
@@ -232,18 +331,10 @@ scaphe_status scaphe_scene_set_vertices(scaphe_tracer *tracer, scaphe_scene *sce
     if (status) {
         return status;
     }
-    if (!record->is_placed) {
-        return move_unplaced_mesh(tracer->pool, scene, record, &checked, error);
-    }
-    box bounds = local_bounds(&checked, record->origin);
-    status = placing_accept_bounds(scene, mesh, bounds, error);
-    if (!status) {
-        record->bounds = bounds;
-        local_soup_write_vertices(tracer->pool, &record->own, (soup_size){0}, &checked,
-                                  record->origin);
-        placing_update_copied_vertices(tracer->pool, scene, mesh);
-    }
-    return status;
+    bool had_origin = scene->has_origin;
+    status = record->is_placed ? move_placed_mesh(tracer->pool, scene, mesh, &checked, error)
+                               : move_unplaced_mesh(tracer->pool, scene, record, &checked, error);
+    return end_change(tracer->pool, scene, had_origin, status);
 }
 
 scaphe_status scaphe_scene_set_placements(scaphe_tracer *tracer, scaphe_scene *scene, size_t mesh,
@@ -259,25 +350,8 @@ scaphe_status scaphe_scene_set_placements(scaphe_tracer *tracer, scaphe_scene *s
                        mesh);
     }
     status = mesh_check_placements(mesh, placements, count, error);
-    status = status ? status : placing_accept(scene, mesh, placements, count, error);
-    if (status) {
-        return status;
-    }
-    size_t old_count = record->placement_count;
-    record->placement_count = count;
-    status = record->is_moving ? placing_reserve_copies(scene, error)
-                               : placing_reserve_instances(scene, error);
-    if (status) {
-        record->placement_count = old_count;
-        return status;
-    }
-    placing_store(scene, mesh, placements, count);
-    if (!record->is_moving) {
-        placing_update_instances(tracer->pool, scene);
-    } else if (count != old_count) {
-        placing_update_copies(tracer->pool, scene);
-    } else {
-        placing_update_copied_vertices(tracer->pool, scene, mesh);
-    }
-    return SCAPHE_OK;
+    bool had_origin = scene->has_origin;
+    status =
+        status ? status : replace_placements(tracer->pool, scene, mesh, placements, count, error);
+    return end_change(tracer->pool, scene, had_origin, status);
 }

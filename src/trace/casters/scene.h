@@ -3,6 +3,7 @@
 #define SCAPHE_TRACE_CASTERS_SCENE_H
 
 #include "trace/casters/cutouts.h"
+#include "trace/casters/origin.h"
 #include "trace/casters/prepared.h"
 
 // From a mesh's local floats to the scene's.
@@ -29,17 +30,19 @@ typedef struct mesh_record {
     uint32_t first_cutout; // 0 if it is opaque
 
     // The rest is for placed meshes.
+    whereabouts lies; // before it is placed; its origin is open until this is known
     double origin[3];
     box bounds;
     local_soup own;         // if it moves
     prepared_mesh prepared; // if not
-    buffer placements;      // local_placement
+    buffer placements;      // scaphe_placement, as given, since either origin may be chosen later
     size_t placement_count;
 } mesh_record;
 
 struct scaphe_scene {
     scaphe_allocator allocator;
     double origin[3];
+    bool has_origin; // false while nothing in the scene casts, so that any origin would do
     mesh_record *meshes;
     size_t mesh_count;
     cutout_table cutouts;
