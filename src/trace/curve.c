@@ -3,6 +3,7 @@
 #include "core/numbers.h"
 
 #include <math.h>
+#include <stdbool.h>
 #include <string.h>
 
 // A cell with more points than this is sorted again on a grid of its own.
@@ -25,9 +26,12 @@ void curve_table_fill(curve_table *table) {
     }
 }
 
-// While it is sorted, each entry has its cell in the upper half.
-static void sort_range(const curve_table *table, const float (*points)[2], size_t count,
-                       uint32_t *restrict order, uint32_t *restrict spare, int depth) {
+// Leaves each entry with its cell in the upper half, or returns false if the points are as one. Not
+// inlined, so that its counts are off the stack before a crowd is sorted again.
+__attribute__((noinline)) static bool sort_by_cell(const curve_table *table,
+                                                   const float (*points)[2], size_t count,
+                                                   uint32_t *restrict order,
+                                                   uint32_t *restrict spare) {
     float low[2] = {INFINITY, INFINITY}, high[2] = {-INFINITY, -INFINITY};
     for (size_t i = 0; i < count; i++) {
         for (int axis = 0; axis < 2; axis++) {
@@ -37,7 +41,7 @@ static void sort_range(const curve_table *table, const float (*points)[2], size_
     }
     float extent = max_float(high[0] - low[0], high[1] - low[1]);
     if (!(extent > 0x1p-100F)) {
-        return;
+        return false;
     }
     float scale = (CURVE_SIDE - 0.01F) / extent;
     int shift = 0;
@@ -63,9 +67,20 @@ static void sort_range(const curve_table *table, const float (*points)[2], size_
     for (size_t i = 0; i < count; i++) {
         order[starts[spare[i] >> 16]++] = spare[i];
     }
+    return true;
+}
+
+static void sort_range(const curve_table *table, const float (*points)[2], size_t count,
+                       uint32_t *order, uint32_t *spare, int depth) {
+    if (!sort_by_cell(table, points, count, order, spare)) {
+        return;
+    }
     for (size_t i = 0; depth < MAX_DEPTH && i + CROWD < count; i++) {
         if (order[i] >> 16 == order[i + CROWD] >> 16) {
-            size_t end = starts[order[i] >> 16];
+            size_t end = i + CROWD;
+            while (end < count && order[end] >> 16 == order[i] >> 16) {
+                end++;
+            }
             sort_range(table, points, end - i, order + i, spare, depth + 1);
             i = end - 1;
         }
