@@ -47,6 +47,17 @@ static void each_wrap_mode_picks_its_texel(void **state) {
     }
 }
 
+// Such a coordinate rounds to 1 when it is brought into the texture.
+static void coordinates_just_below_zero_find_the_last_texel(void **state) {
+    static const uint8_t alpha[4] = {255, 255, 255, 0};
+    float uvs[4][2];
+    scaphe_mesh mesh = square(alpha, uvs, 1);
+    for (int i = 0; i < 8; i++) {
+        uvs[i / 2][i % 2] = -1e-20f;
+    }
+    assert_int_equal(below(state, mesh, 0.25, 0.5), SCAPHE_LIT);
+}
+
 // The tracer keeps one copy of texels that meshes share, which must not mix up their other fields.
 static void meshes_may_share_texels_but_differ_in_the_rest(void **state) {
     const tracer_set *tracers = *state;
@@ -179,6 +190,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_first_texel_is_at_zero_and_rows_run_along_u),
         cmocka_unit_test(each_wrap_mode_picks_its_texel),
+        cmocka_unit_test(coordinates_just_below_zero_find_the_last_texel),
         cmocka_unit_test(meshes_may_share_texels_but_differ_in_the_rest),
         cmocka_unit_test(leaves_agree_with_the_oracle),
         cmocka_unit_test(hard_rays_meet_the_same_texels_everywhere),

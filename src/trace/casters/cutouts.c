@@ -70,7 +70,7 @@ static bool is_wholly_solid(const cutout_triangle *caster) {
         if (low < tile || high >= tile + 1) {
             return false;
         }
-        first[i] = (size_t)((low - tile) * texture->size[i]);
+        first[i] = min_size((size_t)((low - tile) * texture->size[i]), texture->size[i] - 1);
         end[i] = min_size((size_t)((high - tile) * texture->size[i]) + 1, texture->size[i]);
     }
     if ((end[0] - first[0]) * (end[1] - first[1]) > MOST_TEXELS) {
