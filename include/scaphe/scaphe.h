@@ -65,7 +65,10 @@ typedef struct scaphe_points {
 
 // The tracer --------------------------------------------------------------------------------------
 
-// Threads and scratch memory. One thread at a time may call with a given tracer.
+// Threads and scratch memory. One thread at a time may call with a given tracer. That thread, and
+// each of a host's pool, should have 128 KB of stack. They may flush denormals, round another way
+// or trap: the tracer works, and calls back, in the standard floating-point mode, then restores
+// theirs.
 typedef struct scaphe_tracer scaphe_tracer;
 
 // Every instruction set gives the same answers.

@@ -1,4 +1,4 @@
-add_library(scaphe STATIC exact.c jobs.c memory.c points.c select.c)
+add_library(scaphe STATIC exact.c float_mode.c jobs.c memory.c points.c select.c)
 target_include_directories(scaphe PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(scaphe PUBLIC Threads::Threads m)
 

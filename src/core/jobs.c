@@ -2,6 +2,7 @@
 #include "core/jobs.h"
 
 #include "core/error.h"
+#include "core/float_mode.h"
 #include "core/memory.h"
 #include "core/numbers.h"
 
@@ -53,9 +54,11 @@ int usable_core_count(void) {
 
 static void take_tasks(void *pointer, int worker) {
     job *work = pointer;
+    float_mode mode = float_mode_enter();
     for (size_t index; (index = atomic_fetch_add(&work->next, 1)) < work->count;) {
         work->task(work->user, index, worker);
     }
+    float_mode_leave(mode);
 }
 
 static int64_t now_in_nanoseconds(void) {

@@ -86,7 +86,7 @@ void select_rank(sort_item *items, size_t count, int key, size_t rank) {
         }
         if (lesser == 0) {
             lesser = move_lesser_first(items, count, key, nextafterf(pivot, INFINITY));
-            if (rank < lesser || lesser == 0) { // the latter if the host flushes denormals
+            if (rank < lesser) {
                 return;
             }
         }

@@ -1,5 +1,6 @@
 // Many lights on one set of receivers.
 #include "core/error.h"
+#include "core/float_mode.h"
 #include "core/numbers.h"
 #include "core/points.h"
 #include "trace/batch/sky.h"
@@ -252,5 +253,8 @@ scaphe_status trace_batch_by(batch_way way, scaphe_tracer *tracer, const scaphe_
 scaphe_status scaphe_trace_batch(scaphe_tracer *tracer, const scaphe_scene *scene,
                                  const scaphe_batch *batch, const scaphe_receivers *receivers,
                                  scaphe_error *error) {
-    return trace_batch_by(BY_FASTEST, tracer, scene, batch, receivers, error);
+    float_mode mode = float_mode_enter();
+    scaphe_status status = trace_batch_by(BY_FASTEST, tracer, scene, batch, receivers, error);
+    float_mode_leave(mode);
+    return status;
 }

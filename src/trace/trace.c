@@ -1,6 +1,7 @@
 #include "trace/trace.h"
 
 #include "core/error.h"
+#include "core/float_mode.h"
 #include "core/points.h"
 #include "trace/job.h"
 #include "trace/tracer.h"
@@ -226,6 +227,9 @@ scaphe_status scaphe_trace(scaphe_tracer *tracer, const scaphe_scene *scene,
         return failure(error, SCAPHE_BAD_ARGUMENT, "the %s is NULL",
                        light ? "array for the shadows" : "light");
     }
+    float_mode mode = float_mode_enter();
     status = light_check(light, "the light", error);
-    return status ? status : trace_checked(tracer, scene, light, &checked, shadows, error);
+    status = status ? status : trace_checked(tracer, scene, light, &checked, shadows, error);
+    float_mode_leave(mode);
+    return status;
 }

@@ -6,6 +6,6 @@ target_compile_options(trace_harness PUBLIC -ffp-contract=off)
 target_link_libraries(trace_harness PUBLIC scaphe scaphe_support PkgConfig::CMOCKA PkgConfig::GMP
                                            Threads::Threads)
 
-foreach(name rule cases exactness changes cutouts batch arguments memory threads)
+foreach(name rule cases exactness changes cutouts batch arguments memory threads hosts)
   scaphe_test(trace_${name} SOURCES test_${name}.c LIBRARIES trace_harness)
 endforeach()

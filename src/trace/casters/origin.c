@@ -58,7 +58,7 @@ static void take_spread_triangles(samples *taken, const scaphe_mesh *meshes, siz
     const scaphe_mesh *mesh = meshes;
     for (size_t k = 0, passed = 0; k < count; k++) {
         size_t index = sample_index(k, count, total);
-        while (index - passed >= placed_triangle_count(mesh)) {
+        while (mesh < meshes + mesh_count - 1 && index - passed >= placed_triangle_count(mesh)) {
             passed += placed_triangle_count(mesh++);
         }
         index -= passed;

@@ -1,6 +1,7 @@
 #include "trace/casters/scene.h"
 
 #include "core/error.h"
+#include "core/float_mode.h"
 #include "core/points.h"
 #include "trace/casters/mesh_check.h"
 #include "trace/casters/patches.h"
@@ -154,11 +155,13 @@ scaphe_status scaphe_scene_create(scaphe_tracer *tracer, const scaphe_mesh *mesh
     *made = (scaphe_scene){.allocator = *allocator};
     made->meshes = memory_allocate(allocator, mesh_count, sizeof(mesh_record));
     scaphe_mesh *checked = memory_allocate(allocator, mesh_count, sizeof(scaphe_mesh));
+    float_mode mode = float_mode_enter();
     scaphe_status status =
         made->meshes && checked
             ? record_meshes(tracer->pool, made, meshes, mesh_count, checked, error)
             : failure(error, SCAPHE_OUT_OF_MEMORY, "out of memory for %zu meshes", mesh_count);
     status = status ? status : fill_scene(tracer->pool, made, checked, error);
+    float_mode_leave(mode);
     memory_release(allocator, checked);
     if (status) {
         scaphe_scene_destroy(made);
@@ -298,15 +301,13 @@ static scaphe_status replace_placements(job_pool *pool, scaphe_scene *scene, siz
 }
 
 // If a change fails, the origin that it chose is given up. If not, the other copies follow it.
-static scaphe_status end_change(job_pool *pool, scaphe_scene *scene, bool had_origin,
-                                scaphe_status status) {
+static void end_change(job_pool *pool, scaphe_scene *scene, bool had_origin, scaphe_status status) {
     if (!had_origin && status) {
         set_origin(scene, (whereabouts){0});
     } else if (!had_origin && scene->has_origin) {
         placing_update_instances(pool, scene);
         placing_update_copies(pool, scene);
     }
-    return status;
 }
 
 scaphe_status scaphe_scene_set_vertices(scaphe_tracer *tracer, scaphe_scene *scene, size_t mesh,
@@ -326,15 +327,18 @@ scaphe_status scaphe_scene_set_vertices(scaphe_tracer *tracer, scaphe_scene *sce
         return failure(error, SCAPHE_BAD_ARGUMENT, "mesh %zu has %zu vertices, not %zu", mesh,
                        record->size.vertices, vertices->count);
     }
+    float_mode mode = float_mode_enter();
+    bool had_origin = scene->has_origin;
     scaphe_points checked;
     status = mesh_check_vertices(tracer->pool, mesh, vertices, &checked, error);
-    if (status) {
-        return status;
+    if (!status) {
+        status = record->is_placed
+                     ? move_placed_mesh(tracer->pool, scene, mesh, &checked, error)
+                     : move_unplaced_mesh(tracer->pool, scene, record, &checked, error);
     }
-    bool had_origin = scene->has_origin;
-    status = record->is_placed ? move_placed_mesh(tracer->pool, scene, mesh, &checked, error)
-                               : move_unplaced_mesh(tracer->pool, scene, record, &checked, error);
-    return end_change(tracer->pool, scene, had_origin, status);
+    end_change(tracer->pool, scene, had_origin, status);
+    float_mode_leave(mode);
+    return status;
 }
 
 scaphe_status scaphe_scene_set_placements(scaphe_tracer *tracer, scaphe_scene *scene, size_t mesh,
@@ -349,9 +353,13 @@ scaphe_status scaphe_scene_set_placements(scaphe_tracer *tracer, scaphe_scene *s
         return failure(error, SCAPHE_BAD_ARGUMENT, "mesh %zu was not created with placements",
                        mesh);
     }
-    status = mesh_check_placements(mesh, placements, count, error);
+    float_mode mode = float_mode_enter();
     bool had_origin = scene->has_origin;
-    status =
-        status ? status : replace_placements(tracer->pool, scene, mesh, placements, count, error);
-    return end_change(tracer->pool, scene, had_origin, status);
+    status = mesh_check_placements(mesh, placements, count, error);
+    if (!status) {
+        status = replace_placements(tracer->pool, scene, mesh, placements, count, error);
+    }
+    end_change(tracer->pool, scene, had_origin, status);
+    float_mode_leave(mode);
+    return status;
 }
