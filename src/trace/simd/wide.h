@@ -18,7 +18,12 @@
 #include <stdint.h>
 #include <string.h>
 
+// Under the sanitizers, forced inlining makes the kernel take minutes to compile.
+#ifdef SCAPHE_SANITIZED
+#define INLINE static inline
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 
 #include SIMD_HEADER
 
