@@ -11,7 +11,7 @@ enum {
     ROUND_RECEIVERS = 1 << 22,
 
     // A region's receivers should fit in a core's own cache.
-    REGION_RECEIVERS = 16384,
+    REGION_RECEIVERS = 20000,
 
     // Below this many receivers and triangles, a task is not worth another thread's waking.
     LEAST_TASK = 4096,
@@ -31,9 +31,10 @@ const trace_kernel *kernel_for(scaphe_isa isa) {
     return kernels[isa];
 }
 
-// A receiver walking the hierarchy alone costs about as much as 16 triangles do.
+// The hierarchy culls about half of the prepared ones, and a receiver walking it alone costs about
+// as much as 16.
 static size_t likely_triangle_count(const trace_job *job) {
-    return min_size(job->scene->prepared_triangle_count, 16 * job->positions.count) +
+    return min_size(job->scene->prepared_triangle_count / 2, 16 * job->positions.count) +
            job->scene->moving.size.triangles;
 }
 
