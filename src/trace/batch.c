@@ -50,13 +50,6 @@ static scaphe_status report_progress(const batch_run *run, double more_lights) {
                : SCAPHE_OK;
 }
 
-static scaphe_status reserve_scratch(const batch_run *run, buffer *scratch, size_t size) {
-    return buffer_reserve(&run->tracer->allocator, scratch, size, 1)
-               ? SCAPHE_OK
-               : failure(run->error, SCAPHE_OUT_OF_MEMORY, "out of memory for %zu MB of scratch",
-                         divide_up(size, 1000000));
-}
-
 // Light by light ----------------------------------------------------------------------------------
 
 typedef struct tally {
@@ -86,7 +79,8 @@ static void add_light(void *user, size_t first, size_t end) {
 static scaphe_status trace_one_light(batch_run *run, size_t light) {
     const batch_job *job = &run->job;
     size_t count = job->receivers->positions.count;
-    scaphe_status status = reserve_scratch(run, &run->tracer->batch_scratch, count);
+    scaphe_status status =
+        tracer_reserve(run->tracer, &run->tracer->batch_scratch, count, run->error);
     uint8_t *shadows = run->tracer->batch_scratch.data;
     if (!status) {
         status = trace_checked(run->tracer, job->scene, &job->batch->lights[light], job->receivers,
@@ -124,7 +118,8 @@ static scaphe_status trace_sky_by_sky(batch_run *run, size_t sun_count) {
     batch_job *job = &run->job;
     carver measure = {0};
     carve_sky(sun_count, &measure);
-    scaphe_status status = reserve_scratch(run, &run->tracer->batch_scratch, measure.used);
+    scaphe_status status =
+        tracer_reserve(run->tracer, &run->tracer->batch_scratch, measure.used, run->error);
     if (status) {
         return status;
     }
@@ -164,7 +159,8 @@ static scaphe_status trace_block_by_block(batch_run *run) {
     size_t most_sorted = divide_up(count, divide_up(count, MOST_SORTED));
     carver measure = {0};
     carve_blocks(run, most_sorted, &measure);
-    scaphe_status status = reserve_scratch(run, &run->tracer->batch_scratch, measure.used);
+    scaphe_status status =
+        tracer_reserve(run->tracer, &run->tracer->batch_scratch, measure.used, run->error);
     if (status) {
         return status;
     }
@@ -194,7 +190,7 @@ static scaphe_status prepare_moving(batch_run *run) {
     scaphe_tracer *tracer = run->tracer;
     carver measure = {0};
     prepared_mesh_carve(tracer->pool, soup, &measure, &run->moving);
-    scaphe_status status = reserve_scratch(run, &tracer->scratch, measure.used);
+    scaphe_status status = tracer_reserve(run->tracer, &tracer->scratch, measure.used, run->error);
     if (!status) {
         prepared_mesh_carve(tracer->pool, soup, &(carver){tracer->scratch.data}, &run->moving);
         run->job.moving.mesh = &run->moving;

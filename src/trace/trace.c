@@ -125,9 +125,9 @@ static scaphe_status trace_round(scaphe_tracer *tracer, trace_job *job, scaphe_e
     size_t wanted_regions = wanted_region_count(tracer, job);
     carver measure = {0};
     carve_job(tracer, wanted_regions, job, &measure);
-    if (!buffer_reserve(&tracer->allocator, &tracer->scratch, measure.used, 1)) {
-        return failure(error, SCAPHE_OUT_OF_MEMORY, "out of memory for %zu MB of scratch",
-                       divide_up(measure.used, 1000000));
+    scaphe_status status = tracer_reserve(tracer, &tracer->scratch, measure.used, error);
+    if (status) {
+        return status;
     }
     sort_item *samples = carve_job(tracer, wanted_regions, job, &(carver){tracer->scratch.data});
     region_map_build(&job->regions, &job->light, &job->positions, job->scene->origin,

@@ -1,6 +1,7 @@
 #include "trace/tracer.h"
 
 #include "core/error.h"
+#include "core/numbers.h"
 
 bool scaphe_isa_available(scaphe_isa isa) {
     switch (isa) {
@@ -96,6 +97,14 @@ void scaphe_tracer_destroy(scaphe_tracer *tracer) {
         memory_release(&allocator, tracer->batch_scratch.data);
         memory_release(&allocator, tracer);
     }
+}
+
+scaphe_status tracer_reserve(scaphe_tracer *tracer, buffer *scratch, size_t size,
+                             scaphe_error *error) {
+    return buffer_reserve(&tracer->allocator, scratch, size, 1)
+               ? SCAPHE_OK
+               : failure(error, SCAPHE_OUT_OF_MEMORY, "out of memory for %zu MB of scratch",
+                         divide_up(size, 1000000));
 }
 
 scaphe_isa scaphe_tracer_isa(const scaphe_tracer *tracer) {

@@ -14,4 +14,8 @@ struct scaphe_tracer {
     curve_table curve;
 };
 
+// Makes one of the tracer's scratch buffers hold `size` bytes. Its contents may be lost.
+scaphe_status tracer_reserve(scaphe_tracer *tracer, buffer *scratch, size_t size,
+                             scaphe_error *error);
+
 #endif

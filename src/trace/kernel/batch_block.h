@@ -93,7 +93,7 @@ lanes_facing(const receiver_block *self, const local_light *light, size_t i, uns
 // Sets the lanes that only a triangle can darken to wait for one.
 static void face_block(const receiver_block *self, const local_light *light) {
     for (size_t i = 0; i < self->packet_count; i++) {
-        unsigned lanes = (1U << min_size(LANES, self->count - i * LANES)) - 1;
+        unsigned lanes = first_lanes(self->count - i * LANES);
         if (self->aimless[i] != ALL_LANES) {
             unsigned facing,
                 away = facing_away(light, &self->positions[i], &self->normals[i], &facing);

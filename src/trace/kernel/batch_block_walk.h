@@ -3,7 +3,6 @@
 #define SCAPHE_TRACE_KERNEL_BATCH_BLOCK_WALK_H
 
 #include "trace/kernel/batch_walk.h"
-#include "trace/kernel/deal_receivers.h"
 
 typedef struct block_walk {
     light_boxes root, groups[LANES];
@@ -38,11 +37,8 @@ INLINE unsigned shade_packets(block_walk *walk, const frusta *shadows, unsigned 
 
 __attribute__((noinline)) static void shade_group(block_walk *walk, const frusta *shadows,
                                                   unsigned lanes, unsigned group) {
-    wide_box all = wide_box_splat(light_boxes_get(&walk->root, group));
-    unsigned reaching = 0, live = walk->live.packets[group];
-    FOR_EACH_PART (lane) {
-        reaching |= mask_bits(frustum_reaches(shadows, -1, all, lane)) << lane;
-    }
+    unsigned reaching = frusta_over(shadows, light_boxes_get(&walk->root, group));
+    unsigned live = walk->live.packets[group];
     uint32_t pairs[LANES * LANES], *end = pairs;
     FOR_EACH_BIT (i, reaching & lanes) {
         unsigned packets = 0;
@@ -133,9 +129,8 @@ static void finish_block_walk(block_walk *walk, const batch_job *job) {
         light_boxes_set(&walk->root, group,
                         box_around_receivers(&walk->groups[group], walk->live.packets[group]));
     }
-    light_box all = walk->bounds = box_around_receivers(&walk->root, walk->live.groups);
-    walk->reach.uv =
-        max_float(max_float(-all.low_u, all.high_u), max_float(-all.low_v, all.high_v));
+    walk->bounds = box_around_receivers(&walk->root, walk->live.groups);
+    walk->reach.uv = largest_uv(walk->bounds);
     branch roots[2];
     for (int i = 0, count = list_roots(job, roots); i < count; i++) {
         walk_block(walk, roots[i]);

@@ -39,7 +39,7 @@ static void face_sky(live_targets *live, const sky_patch *patch, const sky_recei
     FOR_EACH_BIT (group, live->groups) {
         verdict packets = packets_inside(&horizon, 1, 2 * error, &patch->groups[group]);
         size_t first = (size_t)group * LANES;
-        unsigned facing = packets.maybe & ((1U << min_size(LANES, packet_count - first)) - 1);
+        unsigned facing = packets.maybe & first_lanes(packet_count - first);
         FOR_EACH_BIT (i, facing & ~packets.surely) {
             const sun_packet *suns = &patch->packets[first + i];
             verdict floats = suns_inside(&horizon, 1, 2 * error, suns);

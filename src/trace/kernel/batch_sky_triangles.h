@@ -115,14 +115,7 @@ static unsigned set_sky(const light_face *eye, frusta *shadows, unsigned wanted)
 INLINE verdict triangles_over(const frusta *shadows, float u, float v) {
     verdict result = {0, 0};
     FOR_EACH_PART (lane) {
-        wide least = {0};
-        _Pragma("GCC unroll 3") for (int i = 0; i < 3; i++) {
-            const float(*edge)[LANES] = shadows->edge[i];
-            wide score = wide_fma(
-                wide_load(edge[0] + lane), wide_splat(u),
-                wide_fma(wide_load(edge[1] + lane), wide_splat(v), wide_load(edge[2] + lane)));
-            least = i ? wide_min(least, score) : score;
-        }
+        wide least = edge_score(shadows, -1, wide_splat(u), wide_splat(v), lane);
         result.maybe |= mask_bits(wide_at_most(wide_splat(0), least)) << lane;
         result.surely |= mask_bits(wide_less(wide_load(shadows->surely_inside + lane), least))
                          << lane;

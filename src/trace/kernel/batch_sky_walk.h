@@ -55,12 +55,10 @@ INLINE unsigned casters_over(const light_boxes *seen, const few_suns *few, uint6
 // One sun at a time against 16 triangles.
 static void cover_few_suns(const sky_walk *walk, branch at, few_suns *few, uint64_t suns) {
     frusta shadows;
-    unsigned lanes = see_cluster(&walk->eye, at, &shadows), opaque = ALL_LANES;
+    unsigned lanes = see_cluster(&walk->eye, at, &shadows);
     lanes &= casters_over(&shadows.of.seen, few, suns);
     lanes = lanes ? set_sky(&walk->eye, &shadows, lanes) : 0;
-    FOR_EACH_BIT (lane, shadows.cutouts ? lanes : 0) {
-        opaque &= ~((unsigned)!!shadows.cutouts[lane] << lane);
-    }
+    unsigned opaque = ~lanes_with_holes(&shadows);
     uint64_t blocked = 0;
     for (; lanes && suns; suns &= suns - 1) {
         int i = __builtin_ctzll(suns);

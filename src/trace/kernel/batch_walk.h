@@ -4,7 +4,7 @@
 #define SCAPHE_TRACE_KERNEL_BATCH_WALK_H
 
 #include "trace/batch/job.h"
-#include "trace/kernel/rays.h"
+#include "trace/kernel/branches.h"
 
 // A bit counts only while those above it are set.
 typedef struct live_targets {

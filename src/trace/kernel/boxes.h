@@ -5,6 +5,11 @@
 #include "trace/job.h"
 #include "trace/simd/wide.h"
 
+// A bit for each of the first `count` lanes, or for all of them.
+INLINE unsigned first_lanes(size_t count) {
+    return (1U << min_size(LANES, count)) - 1;
+}
+
 typedef struct wide_box {
     wide low_u, low_v, high_u, high_v, z;
 } wide_box;

@@ -15,7 +15,7 @@ typedef struct branch {
 INLINE const cluster *placed_cluster(const instance *copy, uint32_t index, cluster *placed,
                                      unsigned *lanes) {
     const prepared_mesh *mesh = copy->mesh;
-    *lanes = (1U << min_size(LANES, mesh->triangle_count - (size_t)index * LANES)) - 1;
+    *lanes = first_lanes(mesh->triangle_count - (size_t)index * LANES);
     if (!copy->is_placed) {
         return &mesh->clusters[index];
     }

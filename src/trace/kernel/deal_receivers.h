@@ -78,7 +78,7 @@ static unsigned lanes_facing_away(const receiver_dealer *dealer, size_t first,
 // Answers for the lanes that need no tracing, and returns the others.
 INLINE unsigned live_lanes(const receiver_dealer *dealer, size_t first, const vector_rows *rows) {
     const trace_job *job = dealer->job;
-    unsigned lanes = (1U << min_size(LANES, job->positions.count - first)) - 1;
+    unsigned lanes = first_lanes(job->positions.count - first);
     unsigned away = job->normals.data ? lanes_facing_away(dealer, first, rows, lanes) : 0;
     unsigned outside = job->light.kind == SCAPHE_SPOT ? outside_cone(&job->light, rows) & lanes : 0;
     if (outside) {
@@ -93,16 +93,6 @@ INLINE unsigned live_lanes(const receiver_dealer *dealer, size_t first, const ve
 INLINE int face_of_first(const local_light *light, const vector_rows *rows, unsigned lanes) {
     int lane = __builtin_ctz(lanes);
     return face_of_point(light, rows->axis[0][lane], rows->axis[1][lane], rows->axis[2][lane]);
-}
-
-INLINE unsigned lanes_in_view(const light_face *face, const receiver_rows *seen) {
-    unsigned lanes = 0;
-    FOR_EACH_PART (lane) {
-        wide farthest =
-            wide_max(wide_abs(wide_load(seen->u + lane)), wide_abs(wide_load(seen->v + lane)));
-        lanes |= mask_bits(wide_at_most(farthest, wide_splat(1))) << lane;
-    }
-    return face->is_sun ? ALL_LANES : lanes;
 }
 
 static void dissolve(receiver_dealer *dealer, size_t first, const vector_rows *rows,

@@ -72,7 +72,7 @@ INLINE seen_cluster *see_clusters(const trace_job *job, size_t first, size_t cou
         }
     }
     for (size_t i = 0; i < count; i++) {
-        unsigned lanes = (1U << min_size(LANES, soup->size.triangles - (first + i) * LANES)) - 1;
+        unsigned lanes = first_lanes(soup->size.triangles - (first + i) * LANES);
         unsigned faces =
             job->light.kind == SCAPHE_SUN ? 1 : faces_touched(&job->light, &in_scene[i]);
         FOR_EACH_BIT (face, faces & job->used_faces) {

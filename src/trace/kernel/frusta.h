@@ -29,6 +29,11 @@ typedef struct receiver_reach {
     float uv, z;
 } receiver_reach;
 
+INLINE float largest_uv(light_box bounds) {
+    return max_float(max_float(-bounds.low_u, bounds.high_u),
+                     max_float(-bounds.low_v, bounds.high_v));
+}
+
 static triangle triangle_at(const casters *triangles, unsigned lane) {
     triangle one;
     for (int i = 0; i < 9; i++) {
@@ -220,6 +225,19 @@ INLINE wide one_or_row(const float *row, int one, int lane) {
     return one >= 0 ? wide_splat(row[one]) : wide_load(row + lane);
 }
 
+// The least of the three edges at (u, v), in one part of a row.
+INLINE wide edge_score(const frusta *shadows, int triangle_lane, wide u, wide v, int lane) {
+    wide least = {0};
+    _Pragma("GCC unroll 3") for (int i = 0; i < 3; i++) {
+        const float(*edge)[LANES] = shadows->edge[i];
+        wide side = wide_fma(one_or_row(edge[0], triangle_lane, lane), u,
+                             wide_fma(one_or_row(edge[1], triangle_lane, lane), v,
+                                      one_or_row(edge[2], triangle_lane, lane)));
+        least = i ? wide_min(least, side) : side;
+    }
+    return least;
+}
+
 // Each of `triangle` and `receiver` is a lane, or -1 for all of them.
 INLINE verdict test_frustum(const frusta *shadows, int triangle_lane, const receiver_rows *rows,
                             int receiver_lane) {
@@ -227,13 +245,7 @@ INLINE verdict test_frustum(const frusta *shadows, int triangle_lane, const rece
 #define OF_RECEIVER(row) one_or_row(rows->row, receiver_lane, lane)
     verdict result = {0, 0};
     FOR_EACH_PART (lane) {
-        wide inside = {0};
-        _Pragma("GCC unroll 3") for (int i = 0; i < 3; i++) {
-            wide side =
-                wide_fma(OF_FRUSTUM(edge[i][0]), OF_RECEIVER(u),
-                         wide_fma(OF_FRUSTUM(edge[i][1]), OF_RECEIVER(v), OF_FRUSTUM(edge[i][2])));
-            inside = i ? wide_min(inside, side) : side;
-        }
+        wide inside = edge_score(shadows, triangle_lane, OF_RECEIVER(u), OF_RECEIVER(v), lane);
         wide behind = wide_fma(OF_FRUSTUM(normal[0]), OF_RECEIVER(position[0]),
                                wide_fma(OF_FRUSTUM(normal[1]), OF_RECEIVER(position[1]),
                                         OF_FRUSTUM(normal[2]) * OF_RECEIVER(position[2])));
@@ -270,6 +282,15 @@ INLINE mask frustum_reaches(const frusta *shadows, int triangle_lane, wide_box r
     return may_shadow(caster, receivers) & wide_at_most(wide_splat(0), inside);
 }
 
+// Which of 16 frusta reach one box of receivers.
+INLINE unsigned frusta_over(const frusta *shadows, light_box receivers) {
+    unsigned lanes = 0;
+    FOR_EACH_PART (lane) {
+        lanes |= mask_bits(frustum_reaches(shadows, -1, wide_box_splat(receivers), lane)) << lane;
+    }
+    return lanes;
+}
+
 // The frusta that reach both boxes around some receivers, in view and in space. The second finds
 // that a floor or a wall shadows nothing on it, however the light falls.
 INLINE unsigned frusta_reaching(const frusta *shadows, light_box seen, receiver_bounds bounds) {
@@ -281,9 +302,15 @@ INLINE unsigned frusta_reaching(const frusta *shadows, light_box seen, receiver_
             behind = wide_max(wide_fma(normal, wide_splat(-bounds.low[axis]), behind),
                               wide_fma(normal, wide_splat(bounds.high[axis]), behind));
         }
-        lanes |= mask_bits(frustum_reaches(shadows, -1, wide_box_splat(seen), lane) &
-                           wide_at_most(wide_load(shadows->may_be_behind + lane), behind))
-                 << lane;
+        lanes |= mask_bits(wide_at_most(wide_load(shadows->may_be_behind + lane), behind)) << lane;
+    }
+    return lanes & frusta_over(shadows, seen);
+}
+
+INLINE unsigned lanes_with_holes(const frusta *shadows) {
+    unsigned lanes = 0;
+    FOR_EACH_PART (lane) {
+        lanes |= shadows->cutouts ? mask_bits(wide_nonzero(shadows->cutouts + lane)) << lane : 0;
     }
     return lanes;
 }

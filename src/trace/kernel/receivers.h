@@ -144,6 +144,16 @@ INLINE void see_singles(const light_face *face, const single *singles, const uin
     }
 }
 
+INLINE unsigned lanes_in_view(const light_face *face, const receiver_rows *seen) {
+    unsigned lanes = 0;
+    FOR_EACH_PART (lane) {
+        wide farthest =
+            wide_max(wide_abs(wide_load(seen->u + lane)), wide_abs(wide_load(seen->v + lane)));
+        lanes |= mask_bits(wide_at_most(farthest, wide_splat(1))) << lane;
+    }
+    return face->is_sun ? ALL_LANES : lanes;
+}
+
 // Sets all but `first`, and returns -low u, -low v, high u and high v.
 INLINE quad set_packet(packet *made, const receiver_rows *rows, unsigned live) {
     quad depths,

@@ -64,10 +64,9 @@ static void open_slab(slab_tree *slab, const trace_job *job, slab_range range) {
     slab->source = source_of(job->positions, job->scene->origin);
     slab->range = range;
     slab->region = job->tallies[0][range.region].bounds;
-    light_box bounds = slab->bounds = light_box_around(slab->face, slab->region);
-    slab->reach = (receiver_reach){
-        max_float(max_float(-bounds.low_u, bounds.high_u), max_float(-bounds.low_v, bounds.high_v)),
-        max_float(slab->region.low[2], slab->region.high[2])};
+    slab->bounds = light_box_around(slab->face, slab->region);
+    slab->reach = (receiver_reach){largest_uv(slab->bounds),
+                                   max_float(slab->region.low[2], slab->region.high[2])};
     slab->packet_count = range.packet_count;
     slab->single_count = range.single_count;
     slab->is_sorted = false;
@@ -139,7 +138,7 @@ static void pack_singles(slab_tree *slab) {
         receiver_rows seen;
         see_singles(slab->face, slab->job->singles, slab->singles + first, &seen);
         packet *made = &slab->packets[slab->packet_count++];
-        set_packet(made, &seen, (1U << min_size(LANES, count - first)) - 1);
+        set_packet(made, &seen, first_lanes(count - first));
         made->first = (uint32_t)first;
         made->of_singles = true;
     }

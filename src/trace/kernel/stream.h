@@ -20,13 +20,12 @@ typedef struct stream {
     uint32_t held_lanes[HELD_CLUSTERS], with_holes[HELD_CLUSTERS];
     light_box held_bounds[HELD_CLUSTERS];
     size_t held_count;
-    unsigned near_packets, set_up; // a bit for each that is held
+    unsigned set_up; // a bit for each that is held
 
     uint32_t group_pairs[BOX_QUEUE + 2 * LANES];   // of a triangle and a group
     uint32_t cluster_pairs[BOX_QUEUE + 2 * LANES]; // of a whole cluster and a packet
     uint32_t packet_pairs[RECEIVER_QUEUE + 2 * LANES];
     uint32_t receiver_pairs[RECEIVER_QUEUE + 2 * LANES];
-    size_t group_pair_count, cluster_pair_count;
 
     size_t newly_dark; // packets, since the slab's boxes were fitted
     slab_tree slab;
@@ -105,10 +104,10 @@ INLINE uint32_t *queue_packet_pairs(stream *flow, uint32_t *end, unsigned bits, 
     return end < flow->packet_pairs + RECEIVER_QUEUE ? end : test_packets(flow, end);
 }
 
-static uint32_t *test_group_pairs(stream *flow, uint32_t *end) {
+static uint32_t *test_group_pairs(stream *flow, size_t count, uint32_t *end) {
     const light_boxes *groups = flow->slab.groups;
     const uint32_t *live = flow->slab.live;
-    for (size_t i = 0, count = flow->group_pair_count; i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         uint32_t pair = flow->group_pairs[i], group = pair >> 16, caster = pair & 0xffff;
         unsigned packets = 0;
         FOR_EACH_PART (lane) {
@@ -123,18 +122,15 @@ static uint32_t *test_group_pairs(stream *flow, uint32_t *end) {
     return end;
 }
 
-static uint32_t *test_cluster_pairs(stream *flow, uint32_t *end) {
+static uint32_t *test_cluster_pairs(stream *flow, size_t count, uint32_t *end) {
     const light_boxes *groups = flow->slab.groups;
     const receiver_rows *rows = flow->slab.rows;
     const uint32_t *live = flow->slab.live;
     uint32_t *receivers_end = flow->receiver_pairs;
-    for (size_t i = 0, count = flow->cluster_pair_count; i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         uint32_t pair = flow->cluster_pairs[i], index = pair >> 16, held = (pair & 0xffff) / LANES;
-        wide_box around = wide_box_splat(light_boxes_get(&groups[index / LANES], index % LANES));
-        unsigned triangles = 0, receivers = 0;
-        FOR_EACH_PART (lane) {
-            triangles |= mask_bits(frustum_reaches(&flow->held[held], -1, around, lane)) << lane;
-        }
+        light_box around = light_boxes_get(&groups[index / LANES], index % LANES);
+        unsigned triangles = frusta_over(&flow->held[held], around), receivers = 0;
         read_if_wanted(&flow->slab, index / LANES, 1);
         FOR_EACH_PART (lane) {
             wide u = wide_load(rows[index].u + lane), v = wide_load(rows[index].v + lane);
@@ -162,10 +158,8 @@ static void set_up(stream *flow, size_t held) {
     unsigned lanes = set_frusta(slab->face, slab->reach, shadows, flow->held_lanes[held]);
     lanes &= frusta_reaching(shadows, slab->bounds, slab->region);
     flow->held_lanes[held] = lanes;
-    flow->with_holes[held] = 0;
+    flow->with_holes[held] = lanes_with_holes(shadows);
     FOR_EACH_PART (lane) {
-        flow->with_holes[held] |=
-            shadows->cutouts ? mask_bits(wide_nonzero(shadows->cutouts + lane)) << lane : 0;
         float *z = shadows->of.seen.z + lane;
         wide_store(z,
                    wide_select(mask_from_bits(lanes >> lane), wide_load(z), wide_splat(INFINITY)));
@@ -173,12 +167,14 @@ static void set_up(stream *flow, size_t held) {
 }
 
 // Frusta are set up only once their cluster is known to come near a packet.
-static void test_pairs(stream *flow) {
-    FOR_EACH_BIT (held, flow->near_packets & ~flow->set_up) {
+static void test_pairs(stream *flow, unsigned near_packets, size_t group_pairs,
+                       size_t cluster_pairs) {
+    FOR_EACH_BIT (held, near_packets & ~flow->set_up) {
         set_up(flow, held);
     }
-    flow->set_up |= flow->near_packets;
-    test_packets(flow, test_cluster_pairs(flow, test_group_pairs(flow, flow->packet_pairs)));
+    flow->set_up |= near_packets;
+    uint32_t *end = test_group_pairs(flow, group_pairs, flow->packet_pairs);
+    test_packets(flow, test_cluster_pairs(flow, cluster_pairs, end));
 }
 
 static void test_held(stream *flow) {
@@ -202,10 +198,8 @@ static void test_held(stream *flow) {
                                      group * LANES << 16 | held * LANES, 16);
             near_packets |= (unsigned)((packets != 0) & (triangles != 0)) << held;
         }
-        flow->group_pair_count = (size_t)(group_end - flow->group_pairs);
-        flow->cluster_pair_count = (size_t)(cluster_end - flow->cluster_pairs);
-        flow->near_packets = near_packets;
-        test_pairs(flow);
+        test_pairs(flow, near_packets, (size_t)(group_end - flow->group_pairs),
+                   (size_t)(cluster_end - flow->cluster_pairs));
     }
     flow->held_count = flow->set_up = 0;
     if (flow->newly_dark > slab->group_count) {

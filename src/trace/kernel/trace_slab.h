@@ -169,7 +169,7 @@ static void stream_some_moving(stream *flow, uint32_t *triangles, size_t count) 
         for (size_t lane = 0; cutouts && lane < LANES; lane++) {
             shadows->own_cutouts[lane] = cutouts[triangles[first + lane]];
         }
-        unsigned lanes = (1U << min_size(LANES, count - first)) - 1;
+        unsigned lanes = first_lanes(count - first);
         stream_cluster(flow, lanes & project_triangles(flow->slab.face, &in_scene[first / LANES],
                                                        &shadows->of));
     }
