@@ -65,24 +65,3 @@ scaphe_status scene_create_traceable(scaphe_tracer *tracer, const loaded_scene *
     free(casters);
     return status;
 }
-
-scaphe_status scene_update_traceable(scaphe_tracer *tracer, const loaded_scene *scene,
-                                     const scene_caster_options *options, scaphe_scene *traceable,
-                                     scaphe_error *error) {
-    scaphe_status status = SCAPHE_OK;
-    for (size_t i = 0, caster = 0; !status && i < scene->mesh_count; i++) {
-        const scene_mesh *mesh = &scene->meshes[i];
-        if (!casts(mesh, options)) {
-            continue;
-        }
-        if (mesh->animated && mesh->placements) {
-            status = scaphe_scene_set_placements(tracer, traceable, caster, mesh->placements,
-                                                 mesh->placement_count, error);
-        } else if (mesh->animated) {
-            scaphe_points vertices = vertices_of(mesh);
-            status = scaphe_scene_set_vertices(tracer, traceable, caster, &vertices, error);
-        }
-        caster++;
-    }
-    return status;
-}

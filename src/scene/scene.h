@@ -152,9 +152,4 @@ scaphe_status scene_create_traceable(scaphe_tracer *tracer, const loaded_scene *
                                      const scene_caster_options *options, scaphe_scene **traceable,
                                      scaphe_error *error);
 
-// After scene_pose, brings a scene made with the same options up to date.
-scaphe_status scene_update_traceable(scaphe_tracer *tracer, const loaded_scene *scene,
-                                     const scene_caster_options *options, scaphe_scene *traceable,
-                                     scaphe_error *error);
-
 #endif
